@@ -1,0 +1,63 @@
+use std::io::{Seek, Write};
+
+use crate::{Archive, Data, Error, Format, Limits, Lump, Name, Outline, Result};
+
+/// A kind of archive file.
+pub trait Container: Format {
+    /// The file extensions that select it for writing, in lower case.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// How it names lumps.
+    fn naming(&self) -> Naming;
+
+    /// Looks for an archive in data whose first bytes [`Format::detect`] did not claim.
+    fn is_embedded_in(&self, _data: &Data) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Reads the directory. Lump data stays unread.
+    fn read(&self, data: &Data, limits: &Limits) -> Result<Archive>;
+
+    /// Reads what is left of a damaged archive, and says what is lost.
+    fn salvage(&self, data: &Data, limits: &Limits) -> Result<(Archive, Vec<Error>)> {
+        Ok((self.read(data, limits)?, Vec::new()))
+    }
+
+    /// Writes an archive. The same lumps and options give the same bytes.
+    fn write(&self, archive: &Archive, out: &mut dyn Sink, options: &WriteOptions) -> Result<()>;
+
+    /// Finds namespaces and maps.
+    fn outline(&self, lumps: &[Lump]) -> Outline;
+
+    /// Adds lumps that are named by PK3 folder convention, each where it belongs, with whatever
+    /// markers that takes. Existing lumps stay.
+    fn admit(&self, archive: &mut Archive, files: Vec<Lump>, limits: &Limits) -> Result<()>;
+
+    /// Renames a lump, and any other whose name follows from it.
+    fn rename(&self, archive: &mut Archive, index: usize, name: Name) -> Result<()>;
+}
+
+/// How a [`Container`] names lumps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// Bare names, with markers for namespaces and maps.
+    Short,
+    /// Paths, with folders for namespaces and nested archives for maps.
+    Paths,
+}
+
+/// Where an archive is written.
+pub trait Sink: Write + Seek {}
+
+impl<T: Write + Seek> Sink for T {}
+
+/// Choices for [`Container::write`].
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// Compresses every entry anew at this level, from 0 (stored) to 12. Without it, entries
+    /// that are already compressed are copied.
+    pub level: Option<u8>,
+    /// Drops dead space, and stores equal lumps once where the container can.
+    pub compact: bool,
+}

@@ -1,0 +1,103 @@
+use std::{fmt, ops::Range};
+
+use crate::Error;
+
+/// How much a [`Finding`] matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Worth knowing.
+    Note,
+    /// An engine carries on, perhaps not as the author meant.
+    Warning,
+    /// An engine stops or misbehaves.
+    Error,
+}
+
+/// Something to tell the user that does not stop the work.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// The lump, map or record it is about, outermost first. Empty for the whole input.
+    pub place: String,
+    /// The bytes of a text lump that it is about. Reports show that line.
+    pub span: Option<Range<usize>>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+impl Finding {
+    /// A finding of any severity.
+    pub fn new(severity: Severity, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self { severity, message, place: String::new(), span: None, help: None }
+    }
+
+    /// A [`Severity::Note`].
+    pub fn note(message: impl fmt::Display) -> Self {
+        Self::new(Severity::Note, message)
+    }
+
+    /// A [`Severity::Warning`].
+    pub fn warning(message: impl fmt::Display) -> Self {
+        Self::new(Severity::Warning, message)
+    }
+
+    /// A [`Severity::Error`].
+    pub fn error(message: impl fmt::Display) -> Self {
+        Self::new(Severity::Error, message)
+    }
+
+    /// Names the lump, map or record that holds what the finding already describes.
+    #[must_use]
+    pub fn within(mut self, place: impl fmt::Display) -> Self {
+        self.place = match self.place.as_str() {
+            "" => place.to_string(),
+            inner => format!("{place}: {inner}"),
+        };
+        self
+    }
+
+    /// Points at bytes of a text lump.
+    #[must_use]
+    pub fn spanning(mut self, span: Range<usize>) -> Self {
+        self.span = Some(span);
+        self
+    }
+
+    /// Says what to do about it.
+    #[must_use]
+    pub fn with_help(mut self, help: impl fmt::Display) -> Self {
+        self.help = Some(help.to_string());
+        self
+    }
+}
+
+impl From<Error> for Finding {
+    fn from(error: Error) -> Self {
+        Self::error(error)
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.place.is_empty() {
+            write!(f, "{}: ", self.place)?;
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}

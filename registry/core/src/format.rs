@@ -1,0 +1,165 @@
+use crate::{MapFormat, Name, Namespace, Place, Role, ShortName};
+
+/// A kind of lump that can be recognised.
+///
+/// Alone, it gives lumps a name and a file extension. [`Codec`](crate::Codec) and
+/// [`Container`](crate::Container) build on it.
+pub trait Format: Send + Sync + 'static {
+    /// Its id and other fixed facts.
+    fn info(&self) -> FormatInfo;
+
+    /// Says whether a lump is of this format. It runs for every lump, so keep it cheap.
+    fn detect(&self, lump: &Candidate<'_>) -> Option<Claim>;
+
+    /// Whether engines read every lump of this name, and not only the last.
+    fn is_cumulative(&self, _name: ShortName) -> bool {
+        false
+    }
+}
+
+/// The fixed facts about a [`Format`].
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct FormatInfo {
+    /// The unique name used by `--format`, listings and manifests.
+    pub id: &'static str,
+    /// A few words for people.
+    pub description: &'static str,
+    /// The file extension of the lump's own bytes.
+    pub extension: &'static str,
+    /// The namespace whose folder takes such a lump when no markers place it.
+    pub home: Namespace,
+    /// When it is encoded while an archive is being packed.
+    pub stage: Stage,
+    /// Whether the lump's own bytes are what people edit, so that `extract` writes them as they
+    /// are.
+    pub is_text: bool,
+}
+
+/// The order of encoding, for formats that depend on other lumps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Other codecs look it up, as pictures do the palette.
+    Provides,
+    /// It may [amend](crate::Context::amend) another lump, so it runs alone and in order.
+    Amends,
+    /// Everything else, in parallel.
+    Ordinary,
+}
+
+impl FormatInfo {
+    /// A binary format with the extension `lmp`.
+    pub const fn new(id: &'static str, description: &'static str) -> Self {
+        let (home, stage) = (Namespace::Global, Stage::Ordinary);
+        Self { id, description, extension: "lmp", home, stage, is_text: false }
+    }
+
+    /// Sets [`extension`](Self::extension).
+    #[must_use]
+    pub const fn with_extension(self, extension: &'static str) -> Self {
+        Self { extension, ..self }
+    }
+
+    /// Sets [`home`](Self::home).
+    #[must_use]
+    pub const fn with_home(self, home: Namespace) -> Self {
+        Self { home, ..self }
+    }
+
+    /// Sets [`stage`](Self::stage).
+    #[must_use]
+    pub const fn with_stage(self, stage: Stage) -> Self {
+        Self { stage, ..self }
+    }
+
+    /// Marks it as text, with the extension `txt`.
+    #[must_use]
+    pub const fn text(self) -> Self {
+        Self { is_text: true, extension: "txt", ..self }
+    }
+}
+
+/// What detection may know about a lump or a loose file.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Candidate<'a> {
+    /// The name that an engine looks it up by: `TERRAIN` for `terrain.txt`.
+    pub name: ShortName,
+    /// Its path, if it is a file or a PK3 entry.
+    pub path: Option<&'a Name>,
+    /// Its namespace.
+    pub namespace: Namespace,
+    /// What it is there for.
+    pub role: Role,
+    /// The format of the map that it is part of.
+    pub map: Option<MapFormat>,
+    /// Whether it is a file in no archive, whose name may be anything.
+    pub is_loose: bool,
+    /// Its size in bytes.
+    pub len: u64,
+    /// Its first [`HEAD_LEN`](Self::HEAD_LEN) bytes.
+    pub head: &'a [u8],
+}
+
+impl<'a> Candidate<'a> {
+    /// How much of a lump detection reads.
+    pub const HEAD_LEN: usize = 1088;
+
+    /// A lump in this place, of `len` bytes that begin with `bytes`.
+    pub fn new(place: Place, len: u64, bytes: &'a [u8]) -> Self {
+        let Place { name, namespace, role, .. } = place;
+        let head = &bytes[..bytes.len().min(Self::HEAD_LEN)];
+        Self { name, path: None, namespace, role, map: None, is_loose: false, len, head }
+    }
+
+    /// A file, named and placed by PK3 folder convention.
+    pub fn at_path(path: &'a Name, len: u64, bytes: &'a [u8]) -> Self {
+        let place = Place::new(ShortName::of_path(path), Namespace::of_path(path), Role::Content);
+        Self { path: Some(path), ..Self::new(place, len, bytes) }
+    }
+
+    /// Whether it has this upper-case name, where an engine would look for it.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name == name && self.map.is_none() && self.namespace.in_wad() == Namespace::Global
+    }
+
+    /// Whether it is a file or PK3 entry with this extension, in any letter case.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        let found = self.path.and_then(Name::extension);
+        found.is_some_and(|found| found.eq_ignore_ascii_case(extension.as_bytes()))
+    }
+}
+
+/// The strength of the evidence for a [`Claim`], weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Confidence {
+    /// Better than nothing, as "text" is.
+    Fallback,
+    /// The size or first bytes are plausible.
+    Shape,
+    /// The name or namespace says so.
+    Named,
+    /// It begins with the format's signature.
+    Signature,
+    /// Its place in the archive leaves no choice.
+    Certain,
+}
+
+/// A format's case for a lump.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// How strong the evidence is.
+    pub confidence: Confidence,
+    /// The evidence, for `list --explain`.
+    pub reason: &'static str,
+}
+
+impl Confidence {
+    /// A claim of this strength, if `holds`.
+    pub fn when(self, holds: bool, reason: &'static str) -> Option<Claim> {
+        holds.then_some(Claim { confidence: self, reason })
+    }
+}

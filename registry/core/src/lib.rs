@@ -1,0 +1,48 @@
+//! The contracts that every lumpkit format is written against.
+//!
+//! Data flows one way and back again:
+//!
+//! 1. A [`Container`] reads [`Data`] into an [`Archive`], an ordered list of [`Lump`]s.
+//! 2. The archive's [`Outline`] gives each lump its namespace and map.
+//! 3. The [`Registry`] asks every [`Format`] about a lump and takes the strongest [`Claim`].
+//! 4. A [`Codec`] decodes the bytes to a typed value, and exports that as an [`Editable`].
+//!
+//! This crate knows no format. `lumpkit-builtin` registers ours, and `lumpkit-dispatch` holds
+//! what is done to whole archives.
+
+mod any_codec;
+mod archive;
+mod codec;
+mod container;
+mod context;
+mod data;
+mod editable;
+mod error;
+mod finding;
+mod format;
+pub mod json;
+mod limits;
+mod name;
+mod namespace;
+mod outline;
+mod properties;
+pub mod records;
+mod registry;
+pub mod text;
+
+pub use any_codec::AnyCodec;
+pub use archive::{Archive, Lump};
+pub use codec::{Codec, Side};
+pub use container::{Container, Naming, Sink, WriteOptions};
+pub use context::{Context, Scope};
+pub use data::{Data, Packed};
+pub use editable::{Content, Editable};
+pub use error::{Error, ErrorKind, Position, Result, ResultExt};
+pub use finding::{Finding, Severity};
+pub use format::{Candidate, Claim, Confidence, Format, FormatInfo, Stage};
+pub use limits::{Limit, Limits};
+pub use name::{Name, ShortName};
+pub use namespace::Namespace;
+pub use outline::{Map, MapFormat, Outline, Place, Role};
+pub use properties::{Properties, Property};
+pub use registry::{Handler, Registry};

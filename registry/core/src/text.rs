@@ -1,0 +1,70 @@
+//! Helpers for bytes that are meant as text.
+
+use std::fmt::{self, Write};
+
+use bstr::ByteSlice;
+
+use crate::Position;
+
+/// The UTF-8 byte-order mark that some editors put first.
+pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// The text without its byte-order mark.
+pub fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
+}
+
+/// The line and column of a byte offset.
+pub fn position(text: &[u8], offset: usize) -> Position {
+    let before = without_mark(&text[..offset.min(text.len())]);
+    let line_start = before.rfind_byte(b'\n').map_or(0, |newline| newline + 1);
+    Position::Text {
+        line: 1 + before.iter().filter(|&&byte| byte == b'\n').count(),
+        column: 1 + before[line_start..].chars().count(),
+    }
+}
+
+/// Prints bytes with control characters, and whatever is not UTF-8, as `\xNN`.
+#[derive(Debug, Clone, Copy)]
+pub struct Printable<T>(pub T);
+
+impl<T: AsRef<[u8]>> fmt::Display for Printable<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let escape = |out: &mut String, bytes: &[u8]| {
+            bytes.iter().try_for_each(|byte| write!(out, "\\x{byte:02X}"))
+        };
+        let mut out = String::with_capacity(self.0.as_ref().len());
+        for chunk in self.0.as_ref().utf8_chunks() {
+            for character in chunk.valid().chars() {
+                if character.is_control() {
+                    escape(&mut out, character.encode_utf8(&mut [0; 4]).as_bytes())?;
+                } else {
+                    out.push(character);
+                }
+            }
+            escape(&mut out, chunk.invalid())?;
+        }
+        f.pad(&out)
+    }
+}
+
+/// A count with its noun: `1 lump`, `3 lumps`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_and_stray_bytes_are_escaped() {
+        assert_eq!(Printable(b"\x1b[2J\xff\xc3\xa9").to_string(), "\\x1B[2J\\xFFé");
+    }
+
+    #[test]
+    fn columns_count_characters_after_the_mark() {
+        assert_eq!(position("\u{feff}é x".as_bytes(), 6), Position::Text { line: 1, column: 3 });
+        assert_eq!(position(b"a\r\nb", 3), Position::Text { line: 2, column: 1 });
+    }
+}
