@@ -22,8 +22,13 @@ mod write;
 
 use lumpkit_core::{
     Archive, Candidate, Claim, Confidence, Container, Data, Error, Format, FormatInfo, Limits,
-    Lump, Name, Naming, Outline, Place, Result, Role, ShortName, Sink, WriteOptions,
+    Lump, Name, Naming, Outline, Place, Registry, Result, Role, ShortName, Sink, WriteOptions,
 };
+
+/// Registers the WAD container.
+pub fn register(registry: &mut Registry) -> Result<()> {
+    registry.register_container(&Wad)
+}
 
 /// The WAD container.
 #[derive(Debug, Clone, Copy)]

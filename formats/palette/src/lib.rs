@@ -1,0 +1,8 @@
+//! PLAYPAL, COLORMAP and indexed PNG images.
+
+use lumpkit_core::{Registry, Result};
+
+/// Registers this crate's formats.
+pub fn register(_registry: &mut Registry) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! SKINDEF and S_SKIN player skins.
+
+use lumpkit_core::{Registry, Result};
+
+/// Registers this crate's formats.
+pub fn register(_registry: &mut Registry) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! TEXTURE1, PNAMES, ANIMATED and SWITCHES.
+
+use lumpkit_core::{Registry, Result};
+
+/// Registers this crate's formats.
+pub fn register(_registry: &mut Registry) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! THINGS in the Doom, Hexen and extended layouts.
+
+use lumpkit_core::{Registry, Result};
+
+/// Registers this crate's formats.
+pub fn register(_registry: &mut Registry) -> Result<()> {
+    Ok(())
+}
