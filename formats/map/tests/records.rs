@@ -1,4 +1,5 @@
 //! The geometry codecs and the names of specials.
+#![cfg(test)]
 
 use lumpkit_core::{AnyCodec, Archive, Editable, Lump, Scope};
 use lumpkit_map::{DoomLinedef, HexenLinedef, Record, Records, Sector, Sidedef, Special, Vertex};

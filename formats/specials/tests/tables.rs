@@ -1,4 +1,5 @@
 //! The layout of a table, and its JSON form.
+#![cfg(test)]
 
 use lumpkit_core::{AnyCodec, Editable, Scope};
 use lumpkit_map::Records;
