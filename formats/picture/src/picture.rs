@@ -1,0 +1,99 @@
+use lumpkit_core::{
+    Candidate, Claim, Codec, Confidence, Context, Editable, Finding, Format, FormatInfo, Namespace,
+    Result, Side,
+    json::{Json, json},
+    text::counted,
+};
+use lumpkit_indexed::{Image, Png};
+use lumpkit_palette::{export_image, import_image};
+
+use crate::{offsets, posts, sprite};
+
+/// The codec of Doom's picture format: sprites, wall patches, menus and fonts.
+#[derive(Debug, Clone, Copy)]
+pub struct Picture;
+
+fn holds_pictures(namespace: Namespace) -> bool {
+    matches!(namespace, Namespace::Sprites | Namespace::Patches | Namespace::Graphics)
+}
+
+fn below_height(count: usize) -> String {
+    format!("it has {} below its stated height", counted(count, "pixel"))
+}
+
+impl Format for Picture {
+    fn info(&self) -> FormatInfo {
+        FormatInfo::new("picture", "Doom picture: a sprite, patch or graphic")
+            .with_home(Namespace::Graphics)
+    }
+
+    fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
+        if lump.map.is_some() || !posts::is_plausible(lump.head, lump.len) {
+            return None;
+        }
+        Confidence::Named
+            .when(holds_pictures(lump.namespace), "has a picture's header, among pictures")
+            .or(Confidence::Shape.when(true, "has a picture's header and column offsets"))
+    }
+}
+
+impl Codec for Picture {
+    type Value = Image;
+
+    fn decode(&self, bytes: &[u8], context: &Context<'_>) -> Result<Image> {
+        let (image, below) = posts::read(bytes, context.limits())?;
+        if below > 0 {
+            context.note(format_args!("{}, which an edit would drop", below_height(below)));
+        }
+        Ok(image)
+    }
+
+    fn encode(&self, image: &Image, _: &Context<'_>) -> Result<Vec<u8>> {
+        posts::write(image)
+    }
+
+    fn export(&self, image: &Image, context: &Context<'_>) -> Result<Editable> {
+        let mut editable = export_image(image, context)?;
+        offsets::record((image.left, image.top), &mut editable.properties);
+        Ok(editable)
+    }
+
+    fn import(&self, editable: &Editable, context: &Context<'_>) -> Result<Image> {
+        let png = Png::read(editable.bytes()?, context.limits())?;
+        let mut image = import_image(&png, context)?;
+        (image.left, image.top) =
+            offsets::choose(png.offsets(), &editable.properties, context)?.unwrap_or_default();
+        Ok(image)
+    }
+
+    fn adopt(&self, file: &Candidate<'_>) -> Option<Claim> {
+        // Only ports read the other namespaces, and they read PNG as it is.
+        let is_placed = holds_pictures(file.namespace) || file.namespace == Namespace::Global;
+        let is_ours = is_placed && Png::size_of(file.head).is_some();
+        Confidence::Shape.when(is_ours, "is a PNG among sprites, patches or graphics")
+    }
+
+    fn check(&self, bytes: &[u8], context: &Context<'_>) -> Vec<Finding> {
+        let mut findings = sprite::check_rotations(context);
+        match posts::read(bytes, context.limits()) {
+            Ok((_, 0)) => {}
+            Ok((_, below)) => findings.push(Finding::warning(below_height(below))),
+            Err(error) => findings.push(error.into()),
+        }
+        findings
+    }
+
+    fn summarise(&self, image: &Image, _: &Context<'_>) -> Result<Json> {
+        Ok(json!({
+            "width": image.width(),
+            "height": image.height(),
+            "left": image.left,
+            "top": image.top,
+            "opaque_pixels": image.opaque_pixels(),
+        }))
+    }
+
+    fn compare(&self, old: Side<'_, Image>, new: Side<'_, Image>) -> Result<Vec<String>> {
+        Ok(old.value.differences(new.value))
+    }
+}

@@ -1,0 +1,135 @@
+//! The layout of a Doom picture: a header, an offset for each column, and runs of pixels called
+//! posts.
+
+use binrw::binrw;
+use byteorder::{ByteOrder, LE};
+use lumpkit_core::{
+    Error, Limits, Result,
+    records::{self, fit},
+};
+use lumpkit_indexed::{Image, Pixel};
+
+const HEADER_LEN: usize = 8;
+const END_OF_COLUMN: u8 = 255;
+/// The last row that a post can name outright.
+const LAST_ROW: usize = 254;
+/// The original engine repeats a longer post's first 128 pixels.
+const POST_LEN: usize = 128;
+
+#[binrw]
+struct Header {
+    width: i16,
+    height: i16,
+    left: i16,
+    top: i16,
+}
+
+/// Whether a lump of `len` bytes that begins with `head` has a picture's header and columns.
+pub(crate) fn is_plausible(head: &[u8], len: u64) -> bool {
+    let Some((header, table)) = head.split_at_checked(HEADER_LEN) else { return false };
+    let (width, height) = (LE::read_i16(header), LE::read_i16(&header[2..]));
+    if width <= 0 || height <= 0 {
+        return false;
+    }
+    let posts = HEADER_LEN as u64 + 4 * width as u64..len;
+    let mut columns = table.chunks_exact(4).take(width as usize).map(|at| LE::read_u32(at).into());
+    // The usual first offset is evidence enough, so that a picture cut short is reported as one.
+    !posts.is_empty()
+        && (columns.clone().next() == Some(posts.start) || columns.all(|at| posts.contains(&at)))
+}
+
+/// The image, and how many pixels lie below its stated height and are left out.
+pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<(Image, usize)> {
+    let header: Header = records::read_at(bytes, 0)?;
+    if header.width <= 0 || header.height <= 0 {
+        let message = format!("the size is {}x{}", header.width, header.height);
+        return Err(Error::malformed(message).at(0));
+    }
+    let (width, height) = (header.width as usize, header.height as usize);
+    let table = bytes.get(HEADER_LEN..HEADER_LEN + 4 * width).ok_or_else(|| {
+        Error::malformed(format_args!("the offsets of its {width} columns are cut short"))
+    })?;
+    let mut image = Image::blank(width, height, limits)?;
+    (image.left, image.top) = (header.left.into(), header.top.into());
+
+    // Columns may share posts, so a small lump could otherwise ask for any amount of work.
+    let mut allowance = bytes.len() + 4 * width * (height + POST_LEN);
+    let (pixels, mut below) = (image.pixels_mut(), 0);
+    for (x, start) in table.chunks_exact(4).enumerate() {
+        let (mut at, mut last_top) = (LE::read_u32(start) as usize, None);
+        let fault = |what, at| Error::malformed(format_args!("column {x} {what}")).at(at as u64);
+        loop {
+            let (delta, post) = match bytes.get(at..) {
+                Some([END_OF_COLUMN, ..]) => break,
+                Some([delta, len, _, rest @ ..]) if usize::from(*len) <= rest.len() => {
+                    (usize::from(*delta), &rest[..usize::from(*len)])
+                }
+                _ => return Err(fault("runs past the end of the lump", at)),
+            };
+            allowance = allowance
+                .checked_sub(post.len() + 4)
+                .ok_or_else(|| fault("draws over itself again and again", at))?;
+            // In a tall picture, a row that is not below the last one counts on from it.
+            let top = last_top.filter(|&last| delta <= last).unwrap_or(0) + delta;
+            let visible = post.len().min(height.saturating_sub(top));
+            for (y, &index) in (top..).zip(&post[..visible]) {
+                pixels[y * width + x] = Pixel::of(index);
+            }
+            below += post.len() - visible;
+            (at, last_top) = (at + post.len() + 4, Some(top));
+        }
+    }
+    Ok((image, below))
+}
+
+pub(crate) fn write(image: &Image) -> Result<Vec<u8>> {
+    let (width, height) = (image.width(), image.height());
+    let mut out = records::write(&Header {
+        width: fit(width, "the width")?,
+        height: fit(height, "the height")?,
+        left: fit(image.left, "the left offset")?,
+        top: fit(image.top, "the top offset")?,
+    })?;
+    out.reserve(width * (height + 16));
+    out.resize(HEADER_LEN + 4 * width, 0);
+    let (pixels, mut run) = (image.pixels(), vec![0; height]);
+    for x in 0..width {
+        let start = fit(out.len(), "a column's offset")?;
+        LE::write_u32(&mut out[HEADER_LEN + 4 * x..], start);
+        let (mut y, mut last_top) = (0, 0);
+        while y < height {
+            let top = y;
+            while y < height
+                && let Some(index) = pixels[y * width + x].index()
+            {
+                run[y] = index;
+                y += 1;
+            }
+            write_run(&mut out, top, &run[top..y], &mut last_top);
+            y += 1;
+        }
+        out.push(END_OF_COLUMN);
+    }
+    Ok(out)
+}
+
+#[inline]
+fn write_run(out: &mut Vec<u8>, mut top: usize, mut run: &[u8], last_top: &mut usize) {
+    while !run.is_empty() {
+        // A longer post is better than one that only ports can place.
+        let stays_whole = top <= LAST_ROW && top + POST_LEN > LAST_ROW && run.len() <= 255;
+        let (post, rest) =
+            run.split_at(if stays_whole { run.len() } else { run.len().min(POST_LEN) });
+        // Empty posts step down to where `top` is within reach.
+        while top > LAST_ROW && top - *last_top > LAST_ROW.min(*last_top) {
+            out.extend([LAST_ROW as u8, 0, 0, 0]);
+            *last_top = LAST_ROW + if *last_top < LAST_ROW { 0 } else { *last_top };
+        }
+        let delta = if top <= LAST_ROW { top } else { top - *last_top };
+        // The edge pixels are repeated, because the original engine can read one too far.
+        out.extend([delta as u8, post.len() as u8, post[0]]);
+        out.extend_from_slice(post);
+        out.push(post[post.len() - 1]);
+        (*last_top, top, run) = (top, top + post.len(), rest);
+    }
+}
