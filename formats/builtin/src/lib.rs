@@ -15,6 +15,8 @@ const FORMATS: &[fn(&mut Registry) -> Result<()>] = &[
     lumpkit_palette::register,
     #[cfg(feature = "picture")]
     lumpkit_picture::register,
+    #[cfg(feature = "pk3")]
+    lumpkit_pk3::register,
     #[cfg(feature = "scene")]
     lumpkit_scene::register,
     #[cfg(feature = "skindef")]

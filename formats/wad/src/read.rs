@@ -86,9 +86,9 @@ fn lump_of(data: &Data, header: &Header, index: usize, entry: &Entry) -> Result<
 }
 
 fn archive_of(header: &Header, lumps: Vec<Lump>, data: &Data, limits: &Limits) -> Result<Archive> {
-    // Shared data lets a small file stand for a huge one.
-    limits.check_unpacked(data.len(), lumps.iter().map(|lump| lump.data.len()).sum())?;
     let mut archive = Archive::with_lumps(&Wad, lumps);
+    // Shared data lets a small file stand for a huge one.
+    limits.check_unpacked(data.len(), archive.size())?;
     if header.kind == Kind::Iwad {
         Wad::mark_as_iwad(&mut archive);
     }

@@ -29,6 +29,7 @@ pub(crate) fn write(archive: &Archive, out: &mut dyn Sink, options: &WriteOption
                 let lump = &archive.lumps[index];
                 let rest = lump.data.slice(skip, lump.data.len() - skip).unwrap_or_default();
                 rest.copy_to(out).within(&lump.name)?;
+                options.progress.advance(rest.len());
             }
             Run::Unused(ref data) => data.copy_to(out)?,
         }

@@ -58,6 +58,11 @@ impl Archive {
         self.container.outline(&self.lumps)
     }
 
+    /// The size of all its lumps together, unpacked.
+    pub fn size(&self) -> u64 {
+        self.lumps.iter().fold(0, |sum, lump| sum.saturating_add(lump.data.len()))
+    }
+
     /// Writes the archive to memory.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut out = Cursor::new(Vec::new());

@@ -1,6 +1,6 @@
 use std::io::{Seek, Write};
 
-use crate::{Archive, Data, Error, Format, Limits, Lump, Name, Outline, Result};
+use crate::{Archive, Data, Error, Format, Limits, Lump, Name, Outline, Progress, Result};
 
 /// A kind of archive file.
 pub trait Container: Format {
@@ -52,7 +52,7 @@ pub trait Sink: Write + Seek {}
 impl<T: Write + Seek> Sink for T {}
 
 /// Choices for [`Container::write`].
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct WriteOptions {
     /// Compresses every entry anew at this level, from 0 (stored) to 12. Without it, entries
@@ -60,4 +60,6 @@ pub struct WriteOptions {
     pub level: Option<u8>,
     /// Drops dead space, and stores equal lumps once where the container can.
     pub compact: bool,
+    /// Counts the lumps' bytes as they are written.
+    pub progress: Progress,
 }

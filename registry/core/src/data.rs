@@ -179,6 +179,14 @@ impl Data {
         })
     }
 
+    /// Streams the bytes from a reader that owns them.
+    pub fn into_reader(self) -> Result<Box<dyn Read>> {
+        match &self.source {
+            Source::File(file) if file.handle.is_some() => Ok(Box::new(OwnedReader(self))),
+            _ => Ok(Box::new(OwnedReader(self.load()?))),
+        }
+    }
+
     /// Writes the bytes out, holding only a bounded part in memory.
     pub fn copy_to(&self, out: &mut (impl Write + ?Sized)) -> Result<()> {
         if self.len() <= CHUNK || matches!(self.source, Source::Memory(_)) {
@@ -254,6 +262,16 @@ impl<F: ReadAt> Read for FileReader<F> {
                 Ok(count)
             }
         }
+    }
+}
+
+struct OwnedReader(Data);
+
+impl Read for OwnedReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.reader()?.read(buffer)?;
+        self.0.range.start += count as u64;
+        Ok(count)
     }
 }
 
