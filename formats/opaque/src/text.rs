@@ -1,0 +1,110 @@
+//! Text lumps, known by their names.
+
+use lumpkit_core::{Candidate, Claim, Confidence, Format, FormatInfo, ShortName};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Text {
+    info: FormatInfo,
+    /// Global lumps of which ports read every one.
+    cumulative: &'static [&'static str],
+    /// Global lumps of which they read the last.
+    single: &'static [&'static str],
+    in_map: &'static [&'static str],
+    /// The extensions of files that other lumps include, whose names may be anything.
+    extensions: &'static [&'static str],
+    takes_any_text: bool,
+}
+
+const fn text(id: &'static str, extension: &'static str, description: &'static str) -> Text {
+    Text {
+        info: FormatInfo::new(id, description).text().with_extension(extension),
+        cumulative: &[],
+        single: &[],
+        in_map: &[],
+        extensions: &[],
+        takes_any_text: false,
+    }
+}
+
+pub(crate) const FORMATS: &[Text] = &[
+    Text {
+        cumulative: &["DEHACKED"],
+        extensions: &["deh", "bex"],
+        ..text("dehacked", "deh", "DeHackEd patch")
+    },
+    Text {
+        cumulative: &["DECORATE"],
+        extensions: &["dec"],
+        ..text("decorate", "txt", "DECORATE actors")
+    },
+    Text {
+        cumulative: &["ZSCRIPT"],
+        extensions: &["zs", "zsc", "zc"],
+        ..text("zscript", "zs", "ZScript source")
+    },
+    Text {
+        cumulative: &["MAPINFO", "ZMAPINFO", "UMAPINFO", "EMAPINFO"],
+        ..text("mapinfo", "txt", "Map and episode definitions")
+    },
+    Text { cumulative: &["SNDINFO"], ..text("sndinfo", "txt", "Sound definitions") },
+    Text { in_map: &["TEXTMAP"], ..text("udmf", "txt", "Map in the Universal Doom Map Format") },
+    Text { in_map: &["SCRIPTS"], extensions: &["acs"], ..text("acs-source", "acs", "ACS source") },
+    Text {
+        cumulative: &["GAMECONF"],
+        single: &["DEMOLOOP", "SBARDEF", "SKYDEFS"],
+        ..text("id24", "json", "ID24 definitions in JSON")
+    },
+    Text {
+        cumulative: &[
+            "ALTHUDCF", "ANIMDEFS", "BOTINFO", "CVARINFO", "DECALDEF", "DEFBINDS", "DEFCVARS",
+            "DOOMDEFS", "FONTDEFS", "GLDEFS", "HEXNDEFS", "HIRESTEX", "HTICDEFS", "KEYCONF",
+            "LANGUAGE", "LOADACS", "LOCKDEFS", "MENUDEF", "MODELDEF", "MUSINFO", "REVERBS",
+            "SBARINFO", "SKININFO", "SNDSEQ", "STRFDEFS", "TEAMINFO", "TEXTCOLO", "TEXTURES",
+            "TRNSLATE", "VOXELDEF", "X11R6RGB",
+        ],
+        single: &["COMPLVL", "DMXGUS", "DMXGUSC", "GAMEINFO", "IWADINFO", "OPTIONS", "SECRETS"],
+        takes_any_text: true,
+        ..text("text", "txt", "Any other text")
+    },
+];
+
+impl Format for Text {
+    fn info(&self) -> FormatInfo {
+        self.info
+    }
+
+    fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
+        if lump.map.is_some() && lump.name.is_any(self.in_map) {
+            return Confidence::Certain.when(true, "has this name in a map");
+        }
+        let is_named = self.cumulative.iter().chain(self.single).any(|name| lump.is_named(name))
+            || self.extensions.iter().any(|extension| lump.has_extension(extension));
+        if is_named {
+            // A picture may be called OPTIONS too.
+            return Confidence::Named.when(!unpadded(lump).contains(&0), "is named as this text");
+        }
+        Confidence::Fallback.when(self.takes_any_text && is_text(lump), "begins as text does")
+    }
+
+    fn is_cumulative(&self, name: ShortName) -> bool {
+        name.is_any(self.cumulative)
+    }
+}
+
+/// The first bytes, without the NULs that some editors end a text with.
+fn unpadded<'a>(lump: &Candidate<'a>) -> &'a [u8] {
+    if lump.len > lump.head.len() as u64 {
+        return lump.head;
+    }
+    &lump.head[..lump.head.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]
+}
+
+fn is_text(lump: &Candidate<'_>) -> bool {
+    const END_OF_DOS_FILE: u8 = 0x1A;
+    let is_allowed =
+        |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace() || byte == END_OF_DOS_FILE;
+    let bytes = unpadded(lump);
+    // Pixels and samples can avoid the control characters too, but they have no spaces or lines.
+    let has_words = || bytes.iter().any(u8::is_ascii_whitespace) || bytes.len() < 80;
+    bytes.iter().all(is_allowed) && bytes.iter().any(u8::is_ascii_alphanumeric) && has_words()
+}
