@@ -1,0 +1,73 @@
+//! The wording that checks of text share.
+
+use lumpkit_core::{
+    Error, Finding, Result,
+    text::{Printable, position},
+};
+
+/// The candidate that a word is most likely a slip for, in any letter case.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Enough for any language's keywords, and it keeps a text full of bad names from costing
+    // their number squared.
+    const MOST_CANDIDATES: usize = 256;
+    const LONGEST_WORD: usize = 64;
+    let word = (word.len() <= LONGEST_WORD).then(|| word.to_ascii_lowercase())?;
+    let allowed = (word.len() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .take(MOST_CANDIDATES)
+        .filter(|known| known.len().abs_diff(word.len()) <= allowed)
+        .map(|known| (strsim::osa_distance(&word, &known.to_ascii_lowercase()), known))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, known)| known)
+}
+
+/// Adds the [`nearest`] candidate to a finding, if one is near.
+pub fn suggest<'a>(
+    finding: Finding,
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Finding {
+    match nearest(word, candidates) {
+        Some(known) => finding.with_help(format_args!("did you mean `{}`?", Printable(known))),
+        None => finding,
+    }
+}
+
+/// The choice of this name, in any letter case, or an error that lists them all.
+pub fn one_of<T: Copy>(
+    noun: &str,
+    name: &str,
+    choices: &[T],
+    name_of: impl Fn(T) -> &'static str,
+) -> Result<T> {
+    let found = choices.iter().find(|&&choice| name_of(choice).eq_ignore_ascii_case(name));
+    found.copied().ok_or_else(|| {
+        let names: Vec<_> = choices.iter().copied().map(&name_of).collect();
+        Error::invalid(format_args!("no {noun} is called `{}`", Printable(name)))
+            .advise(format_args!("there are {}", names.join(", ")))
+    })
+}
+
+/// A finding as an error, with its line and column in `text`.
+pub fn error_at(finding: &Finding, text: &[u8]) -> Error {
+    let error = Error::malformed(finding);
+    match &finding.span {
+        Some(span) => error.at_position(position(text, span.start)),
+        None => error,
+    }
+}
+
+/// The one thing worth saying about a text that was saved in a form no engine reads.
+pub fn encoding_problem(text: &[u8]) -> Option<Finding> {
+    let is_wide = match text {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => true,
+        [a, 0, b, 0, ..] | [0, a, 0, b, ..] => *a != 0 && *b != 0,
+        _ => false,
+    };
+    is_wide.then(|| {
+        Finding::error("the text is UTF-16, which engines do not read")
+            .with_help("save it as UTF-8")
+    })
+}
