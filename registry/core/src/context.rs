@@ -41,15 +41,27 @@ impl Scope {
     /// A new scope with the same archives and settings, and nothing noted or remembered.
     pub fn fork(&self) -> Self {
         let (layers, options) = (self.layers.clone(), self.options.clone());
-        Self { layers, options, ..Self::new(self.limits) }
+        Self { layers, options, file: self.file.clone(), ..Self::new(self.limits) }
     }
 
     /// Loads an archive on top, where its lumps hide earlier ones of the same name.
     #[must_use]
-    pub fn with_archive(mut self, archive: Archive) -> Self {
+    pub fn with_archive(self, archive: Archive) -> Self {
         let outline = archive.outline();
-        self.layers.push(Arc::new((archive, outline)));
+        self.with_layer(Arc::new((archive, outline)))
+    }
+
+    /// [`with_archive`](Self::with_archive) for one that is shared and already outlined.
+    #[must_use]
+    pub fn with_layer(mut self, layer: Arc<(Archive, Outline)>) -> Self {
+        self.layers.push(layer);
         self
+    }
+
+    /// Sets the limits.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
     }
 
     /// Sets a choice that codecs may ask for, such as `engine` or `game`.

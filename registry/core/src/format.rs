@@ -11,6 +11,12 @@ pub trait Format: Send + Sync + 'static {
     /// Says whether a lump is of this format. It runs for every lump, so keep it cheap.
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim>;
 
+    /// The namespace whose folder takes a lump that no markers place. Override it where that
+    /// depends on the lump: an Ogg file may be a sound or music.
+    fn home_of(&self, _lump: &Candidate<'_>) -> Namespace {
+        self.info().home
+    }
+
     /// Whether engines read every lump of this name, and not only the last.
     fn is_cumulative(&self, _name: ShortName) -> bool {
         false

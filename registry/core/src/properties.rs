@@ -6,7 +6,7 @@ use crate::{Data, Error, Result};
 ///
 /// A container or codec chooses the keys. They are stored in the manifest, so a key that has
 /// been released keeps its meaning.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Properties(Vec<(Cow<'static, str>, Property)>);
 
 /// The value of one of the [`Properties`].
@@ -20,6 +20,18 @@ pub enum Property {
     Text(String),
     /// Bytes of any length.
     Bytes(Data),
+}
+
+impl PartialEq for Property {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Flag(ours), Self::Flag(theirs)) => ours == theirs,
+            (Self::Number(ours), Self::Number(theirs)) => ours == theirs,
+            (Self::Text(ours), Self::Text(theirs)) => ours == theirs,
+            (Self::Bytes(ours), Self::Bytes(theirs)) => ours.same_bytes(theirs).unwrap_or(false),
+            _ => false,
+        }
+    }
 }
 
 impl Properties {

@@ -1,0 +1,107 @@
+//! Finds what an engine would trip over.
+
+use std::collections::HashMap;
+
+use lumpkit_core::{Finding, Handler, Namespace, Result, Role, ShortName};
+
+use crate::{Dispatcher, Document, Entry, verify::ensure_readable};
+
+/// One finding of a [check](Document::check).
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Problem<'a> {
+    /// The archive or file.
+    pub document: &'a Document,
+    /// The lump, unless the finding is about the archive's structure.
+    pub entry: Option<Entry<'a>>,
+    /// What is wrong.
+    pub finding: &'a Finding,
+}
+
+impl Document {
+    /// Checks the structure and every lump, nested archives too, and reports in order.
+    ///
+    /// A loose file is taken to be of `format`, if that is given.
+    pub fn check(&self, format: Option<&str>, report: &mut dyn FnMut(Problem<'_>)) -> Result<()> {
+        let format = format.filter(|_| self.is_loose());
+        format.map(|id| self.dispatcher.registry().get(id)).transpose()?;
+        for finding in &self.outline().findings {
+            report(Problem { document: self, entry: None, finding });
+        }
+        let checked = self.map_entries(|entry| {
+            let findings = entry.with_format(format).and_then(check_lump);
+            findings.unwrap_or_else(|error| (vec![error.into()], false))
+        });
+        let mut clashes = clashes(self);
+        for (entry, (mut findings, is_archive)) in self.entries().zip(checked) {
+            findings.extend(clashes.remove(&entry.index()));
+            let nested = if is_archive { entry.nested() } else { Ok(None) };
+            let nested = nested.map_err(|error| findings.push(error.into())).ok().flatten();
+            for finding in &findings {
+                report(Problem { document: self, entry: Some(entry), finding });
+            }
+            nested.map_or(Ok(()), |inner| inner.check(None, report))?;
+        }
+        Ok(())
+    }
+}
+
+/// The findings, and whether the lump is an archive.
+fn check_lump(entry: Entry<'_>) -> Result<(Vec<Finding>, bool)> {
+    let format = entry.format()?;
+    let findings = match format.and_then(Handler::codec) {
+        Some(codec) => codec.check_lump(&entry.read()?, &entry.context()),
+        None if format.is_none() && entry.document().is_loose() => {
+            let unchecked = Finding::warning("its format is not known, so nothing was checked");
+            vec![unchecked.with_help("name one with --format")]
+        }
+        None => ensure_readable(entry).map(|()| Vec::new())?,
+    };
+    Ok((findings, format.is_some_and(|format| format.container().is_some())))
+}
+
+/// The lumps that an engine never sees, because a later one has the same name.
+fn clashes(document: &Document) -> HashMap<usize, Finding> {
+    let mut later: HashMap<(Namespace, ShortName), Entry<'_>> = HashMap::new();
+    let mut clashes = HashMap::new();
+    for entry in document.entries().rev() {
+        let Some(key) = contested_name(entry) else { continue };
+        let winner = *later.entry(key).or_insert(entry);
+        // The container reports a path that is repeated exactly.
+        let is_repeated_path = entry.has_path() && winner.name().is(entry.name());
+        if winner.index() != entry.index()
+            && !is_repeated_path
+            && !document.dispatcher.is_cumulative(key)
+        {
+            let message = format!("@{} {winner} has the same lump name, and hides it", winner.index());
+            clashes.insert(entry.index(), Finding::warning(message));
+        }
+    }
+    clashes
+}
+
+/// The namespace and name under which a lump or map competes with others.
+pub(crate) fn contested_name(entry: Entry<'_>) -> Option<(Namespace, ShortName)> {
+    let place = entry.place();
+    let is_filtered = entry.has_path() && is_filtered(entry.name().as_bytes());
+    match place.role {
+        Role::MapMarker => Some((Namespace::Maps, place.name)),
+        Role::Content if place.map.is_none() && place.namespace != Namespace::Other => {
+            (!is_filtered).then(|| (place.namespace.in_wad(), place.name))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a path is in GZDoom's `filter/` folder, and so is loaded for some games only.
+pub(crate) fn is_filtered(path: &[u8]) -> bool {
+    path.get(..7).is_some_and(|start| start.eq_ignore_ascii_case(b"filter/"))
+}
+
+impl Dispatcher {
+    /// Whether engines read every lump of this name.
+    pub(crate) fn is_cumulative(&self, (namespace, name): (Namespace, ShortName)) -> bool {
+        namespace == Namespace::Global
+            && self.registry().handlers().any(|handler| handler.format().is_cumulative(name))
+    }
+}

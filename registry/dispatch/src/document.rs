@@ -1,0 +1,194 @@
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use lumpkit_core::{Archive, Context, Data, Lump, Outline, Result, ResultExt, Scope, text::Printable};
+use rayon::prelude::*;
+
+use crate::{Dispatcher, Entry, loose, nesting::Nesting};
+
+/// An open archive, or a loose file as an archive of one lump.
+///
+/// Edits change it in memory, and one that fails changes nothing. Only
+/// [`save`](Self::save) and its kin touch the disk.
+#[derive(Clone)]
+pub struct Document {
+    pub(crate) dispatcher: Dispatcher,
+    pub(crate) origin: Option<Origin>,
+    pub(crate) nesting: Nesting,
+    pub(crate) is_changed: bool,
+    label: String,
+    content: Content,
+}
+
+/// The file that a document was read from.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub(crate) path: PathBuf,
+    pub(crate) data: Data,
+}
+
+#[derive(Clone)]
+struct Content {
+    layer: Arc<(Archive, Outline)>,
+    scope: Arc<Scope>,
+}
+
+impl Content {
+    fn new(dispatcher: &Dispatcher, archive: Archive, path: Option<&Path>) -> Self {
+        let outline = archive.outline();
+        let layer = Arc::new((archive, outline));
+        let scope = match path {
+            Some(path) if loose::is_loose(&layer.0) => dispatcher.scope.fork().with_file(path),
+            _ => dispatcher.scope.fork().with_layer(layer.clone()),
+        };
+        Self { layer, scope: Arc::new(scope) }
+    }
+}
+
+impl Document {
+    pub(crate) fn new(dispatcher: &Dispatcher, archive: Archive, label: String) -> Self {
+        Self::with_origin(dispatcher, archive, label, None)
+    }
+
+    pub(crate) fn of_file(dispatcher: &Dispatcher, archive: Archive, path: &Path, data: Data) -> Self {
+        Self::with_origin(dispatcher, archive, label_of(path), Some(Origin { path: path.into(), data }))
+    }
+
+    fn with_origin(
+        dispatcher: &Dispatcher,
+        archive: Archive,
+        label: String,
+        origin: Option<Origin>,
+    ) -> Self {
+        let stored = origin.as_ref().map_or_else(|| archive.size(), |origin| origin.data.len());
+        let content = Content::new(dispatcher, archive, origin.as_ref().map(|origin| &*origin.path));
+        let (dispatcher, nesting) = (dispatcher.clone(), Nesting::outermost(stored));
+        Self { dispatcher, origin, nesting, is_changed: false, label, content }
+    }
+
+    /// The dispatcher that opened it.
+    pub fn dispatcher(&self) -> &Dispatcher {
+        &self.dispatcher
+    }
+
+    /// What messages call it: its path, and for a nested archive the lump's name after that.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The lumps.
+    pub fn archive(&self) -> &Archive {
+        &self.content.layer.0
+    }
+
+    /// The namespaces and maps.
+    pub fn outline(&self) -> &Outline {
+        &self.content.layer.1
+    }
+
+    /// What its lumps can see: each other, and the archives beneath.
+    pub fn scope(&self) -> &Scope {
+        &self.content.scope
+    }
+
+    /// Whether it is a file in no archive.
+    pub fn is_loose(&self) -> bool {
+        loose::is_loose(self.archive())
+    }
+
+    /// Whether an edit has changed it since it was opened.
+    pub fn is_changed(&self) -> bool {
+        self.is_changed
+    }
+
+    /// One lump, with what is known about it.
+    ///
+    /// # Panics
+    ///
+    /// If there is no lump at `index`.
+    pub fn entry(&self, index: usize) -> Entry<'_> {
+        Entry::new(self, index)
+    }
+
+    /// Every lump, in order.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = Entry<'_>> + ExactSizeIterator {
+        (0..self.archive().lumps.len()).map(|index| self.entry(index))
+    }
+
+    /// Does a job for every lump on all cores, and gives the results in order.
+    pub fn map_entries<'d, T: Send>(&'d self, job: impl Fn(Entry<'d>) -> T + Sync) -> Vec<T> {
+        let progress = self.dispatcher.progress();
+        let is_outermost = self.nesting.depth == 0;
+        if is_outermost {
+            progress.begin(self.archive().size());
+        }
+        let run = |index| {
+            let entry = self.entry(index);
+            let result = job(entry);
+            progress.advance(if is_outermost { entry.data().len() } else { 0 });
+            result
+        };
+        (0..self.archive().lumps.len()).into_par_iter().map(run).collect()
+    }
+
+    /// Changes the lumps in any way. An error is given the document's label.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Archive) -> Result<T>) -> Result<T> {
+        let mut archive = self.archive().clone();
+        let result = change(&mut archive).within(&self.label)?;
+        self.replace_archive(archive);
+        Ok(result)
+    }
+
+    pub(crate) fn replace_archive(&mut self, archive: Archive) {
+        // A lump that cannot be read is as good as changed: it may be what the edit replaced.
+        self.is_changed = self.is_changed || !is_same(self.archive(), &archive).unwrap_or(false);
+        let path = self.origin.as_ref().map(|origin| &*origin.path);
+        self.content = Content::new(&self.dispatcher, archive, path);
+    }
+
+    /// A dispatcher for which this document lies beneath.
+    pub(crate) fn as_base(&self) -> Dispatcher {
+        let mut dispatcher = self.dispatcher.clone();
+        dispatcher.scope = self.content.scope.clone();
+        dispatcher
+    }
+
+    pub(crate) fn context_in<'s>(&self, scope: &'s Scope, index: usize) -> Context<'s> {
+        if self.is_loose() { scope.context() } else { scope.context_of(index) }
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Document({})", self.label)
+    }
+}
+
+pub(crate) fn label_of(path: &Path) -> String {
+    Printable(path.as_os_str().as_encoded_bytes()).to_string()
+}
+
+fn is_same(old: &Archive, new: &Archive) -> Result<bool> {
+    let same_properties = |(old, new): (&Lump, &Lump)| old.properties == new.properties;
+    Ok(old.container().info().id == new.container().info().id
+        && old.properties == new.properties
+        && old.lumps.iter().zip(&new.lumps).all(same_properties)
+        && same_lumps(&old.lumps, &new.lumps)?)
+}
+
+/// Whether two lists have the same names and contents in the same order.
+pub(crate) fn same_lumps(ours: &[Lump], theirs: &[Lump]) -> Result<bool> {
+    let pairs = || ours.iter().zip(theirs);
+    if ours.len() != theirs.len() || pairs().any(|(ours, theirs)| ours.name != theirs.name) {
+        return Ok(false);
+    }
+    for (ours, theirs) in pairs() {
+        if !ours.data.same_bytes(&theirs.data)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

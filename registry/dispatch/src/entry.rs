@@ -1,0 +1,171 @@
+use std::{borrow::Cow, fmt};
+
+use lumpkit_core::{
+    AnyCodec, Candidate, Claim, Context, Data, Error, Handler, Limit, Lump, Map, Name, Namespace,
+    Naming, Place, Result, Role, json::Json,
+};
+
+use crate::Document;
+
+/// One lump of a [`Document`]. It prints as a selector for it, such as `MAP01/THINGS`.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry<'d> {
+    document: &'d Document,
+    index: usize,
+    forced: Option<&'d Handler>,
+}
+
+impl<'d> Entry<'d> {
+    pub(crate) fn new(document: &'d Document, index: usize) -> Self {
+        assert!(index < document.archive().lumps.len(), "no lump has the index {index}");
+        Self { document, index, forced: None }
+    }
+
+    /// Takes the lump to be of the format with this id, if one is given, whatever detection says.
+    pub fn with_format(self, id: Option<&str>) -> Result<Self> {
+        let registry = self.document.dispatcher.registry();
+        Ok(Self { forced: id.map(|id| registry.get(id)).transpose()?, ..self })
+    }
+
+    /// The document that holds it.
+    pub fn document(&self) -> &'d Document {
+        self.document
+    }
+
+    /// Its position, from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The lump itself.
+    pub fn lump(&self) -> &'d Lump {
+        &self.document.archive().lumps[self.index]
+    }
+
+    /// Its name as the archive spells it.
+    pub fn name(&self) -> &'d Name {
+        &self.lump().name
+    }
+
+    /// Its content, unread.
+    pub fn data(&self) -> &'d Data {
+        &self.lump().data
+    }
+
+    /// Its namespace and role.
+    pub fn place(&self) -> Place {
+        self.document.outline().places[self.index]
+    }
+
+    /// The map that it is part of.
+    pub fn map(&self) -> Option<&'d Map> {
+        self.document.outline().map_of(self.index)
+    }
+
+    /// What a codec may know about its surroundings.
+    pub fn context(&self) -> Context<'d> {
+        self.document.context_in(self.document.scope(), self.index)
+    }
+
+    /// Its content, read into memory if the limits allow.
+    pub fn read(&self) -> Result<Cow<'d, [u8]>> {
+        self.document.dispatcher.limits().check(Limit::LumpSize, self.data().len())?;
+        self.data().bytes()
+    }
+
+    /// Its format, if one claims it.
+    pub fn format(&self) -> Result<Option<&'d Handler>> {
+        Ok(self.format_and_home()?.0)
+    }
+
+    /// Its format, and the namespace whose folder it goes in.
+    pub(crate) fn format_and_home(&self) -> Result<(Option<&'d Handler>, Namespace)> {
+        let head = self.data().head(Candidate::HEAD_LEN)?;
+        let candidate = self.candidate(&head);
+        let format = self.forced.or_else(|| self.document.dispatcher.registry().detect(&candidate));
+        let home = match format {
+            _ if candidate.map.is_some() => Namespace::Maps,
+            Some(format) if candidate.namespace == Namespace::Global => {
+                format.format().home_of(&candidate)
+            }
+            _ => candidate.namespace,
+        };
+        Ok((format, home))
+    }
+
+    /// Every format's claim to it, the winner first.
+    pub fn claims(&self) -> Result<Vec<(&'d Handler, Claim)>> {
+        let head = self.data().head(Candidate::HEAD_LEN)?;
+        Ok(self.document.dispatcher.registry().explain(&self.candidate(&head)))
+    }
+
+    /// The codec of its format. A lump that has none is an error.
+    pub fn codec(&self) -> Result<&'d dyn AnyCodec> {
+        match self.format()? {
+            Some(format) => codec_of(format),
+            None => Err(Error::unsupported("its format is not known")
+                .advise("name one with --format, or take the bytes with `lumpkit cat`")),
+        }
+    }
+
+    /// Its decoded value as JSON.
+    pub fn decode(&self) -> Result<Json> {
+        self.with_codec(|codec, bytes, context| codec.decode_json(bytes, context))
+    }
+
+    /// What is worth showing a person of its decoded value.
+    pub fn summarise(&self) -> Result<Json> {
+        self.with_codec(|codec, bytes, context| codec.summarise_lump(bytes, context))
+    }
+
+    /// Runs its codec on its bytes, passes on the codec's notes, and names the lump in an error.
+    pub(crate) fn with_codec<T>(
+        &self,
+        job: impl FnOnce(&dyn AnyCodec, &[u8], &Context<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let context = self.context();
+        let result = self.codec().and_then(|codec| job(codec, &self.read()?, &context));
+        let notes = context.into_notes().into_iter();
+        self.document.dispatcher.note_all(notes.map(|note| note.within(self)));
+        result.map_err(|error| self.blame(error))
+    }
+
+    /// Names the archive and the lump in an error.
+    pub fn blame(&self, error: Error) -> Error {
+        let error = if self.document.is_loose() { error } else { error.within(self) };
+        error.within(self.document.label())
+    }
+
+    pub(crate) fn candidate<'a>(&self, bytes: &'a [u8]) -> Candidate<'a>
+    where
+        'd: 'a,
+    {
+        let mut candidate = Candidate::new(self.place(), self.data().len(), bytes);
+        candidate.path = self.has_path().then(|| self.name());
+        candidate.map = self.map().map(|map| map.format);
+        candidate.is_loose = self.document.is_loose();
+        candidate
+    }
+
+    pub(crate) fn has_path(&self) -> bool {
+        self.document.archive().container().naming() == Naming::Paths
+    }
+}
+
+impl fmt::Display for Entry<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.map() {
+            Some(map) if self.place().role != Role::MapMarker => {
+                write!(f, "{}/{}", map.name, self.name())
+            }
+            _ => self.name().fmt(f),
+        }
+    }
+}
+
+pub(crate) fn codec_of(format: &Handler) -> Result<&dyn AnyCodec> {
+    format.codec().ok_or_else(|| {
+        let id = format.info().id;
+        Error::unsupported(format_args!("the format `{id}` is carried as bytes, and not decoded"))
+    })
+}

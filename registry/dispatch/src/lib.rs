@@ -1,0 +1,23 @@
+//! What is done to any archive through a [`Registry`](lumpkit_core::Registry): open, select,
+//! extract, pack, edit, merge, compare, check and verify.
+//!
+//! A [`Dispatcher`] holds the registry and the settings, and opens files as [`Document`]s. No
+//! code here names a format.
+
+mod check;
+mod dispatcher;
+mod document;
+mod entry;
+mod loose;
+mod nesting;
+mod output;
+mod select;
+mod verify;
+
+pub use check::Problem;
+pub use dispatcher::Dispatcher;
+pub use document::Document;
+pub use entry::Entry;
+pub use output::Staged;
+pub use select::Match;
+pub use verify::Verdict;

@@ -1,0 +1,155 @@
+//! Atomic writes: beside the target, then a rename.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Cursor},
+    path::{Path, PathBuf},
+};
+
+use lumpkit_core::{Data, Error, ErrorKind, Result, ResultExt, Sink, WriteOptions};
+use tempfile::{Builder, NamedTempFile};
+
+use crate::Document;
+
+/// A file that is written in full and not yet in place. Dropping it leaves the target as it was.
+#[derive(Debug)]
+#[must_use = "nothing is in place until it is committed"]
+pub struct Staged {
+    target: PathBuf,
+    content: Content,
+    /// What the target held when it was read, if the output is made from it.
+    replaces: Option<Data>,
+}
+
+#[derive(Debug)]
+enum Content {
+    File(NamedTempFile),
+    /// For a pipe or device, which can be neither renamed over nor sought in.
+    Stream(Vec<u8>),
+}
+
+impl Staged {
+    /// Writes a new file beside `path`, making folders as needed.
+    ///
+    /// A symbolic link is followed, a file that is replaced keeps its permissions, and a
+    /// read-only one is refused.
+    pub fn write(path: &Path, write: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Self> {
+        Self::write_unnamed(path, write).within(path.display())
+    }
+
+    /// [`write`](Self::write) for bytes at hand.
+    pub fn bytes(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Self::write(path, |out| Ok(out.write_all(bytes)?))
+    }
+
+    fn write_unnamed(path: &Path, write: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Self> {
+        let existing = fs::metadata(path).ok();
+        match &existing {
+            Some(existing) if existing.is_dir() => {
+                return Err(Error::invalid("this is a folder, and a file name is needed"));
+            }
+            Some(existing) if !existing.is_file() => {
+                let mut out = Cursor::new(Vec::new());
+                write(&mut out)?;
+                let content = Content::Stream(out.into_inner());
+                return Ok(Self { target: path.into(), content, replaces: None });
+            }
+            Some(existing) if existing.permissions().readonly() => {
+                let kind = ErrorKind::Io(io::ErrorKind::PermissionDenied);
+                return Err(Error::new(kind, "the file is read-only"));
+            }
+            _ => {}
+        }
+
+        let target = resolve_links(path)?;
+        let file = temporary(0o666).tempfile_in(make_parent(&target)?)?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        let mut out = BufWriter::with_capacity(1 << 18, file.as_file());
+        write(&mut out)?;
+        out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+        Ok(Self { target, content: Content::File(file), replaces: None })
+    }
+
+    /// Puts the file in place, unless the one it was made from has changed meanwhile.
+    pub fn commit(self) -> Result<()> {
+        self.replaces.as_ref().map_or(Ok(()), Data::ensure_unchanged)?;
+        let committed = match self.content {
+            Content::File(file) => file.persist(&self.target).map(drop).map_err(io::Error::from),
+            Content::Stream(bytes) => File::options()
+                .write(true)
+                .open(&self.target)
+                .and_then(|mut stream| io::Write::write_all(&mut stream, &bytes)),
+        };
+        committed.within(self.target.display())
+    }
+}
+
+/// A hidden temporary that gets the usual permissions, not tempfile's private ones.
+pub(crate) fn temporary(_unix_mode: u32) -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(".lumpkit-").suffix(".tmp");
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(_unix_mode));
+    builder
+}
+
+pub(crate) fn make_parent(path: &Path) -> io::Result<&Path> {
+    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let parent = parent.unwrap_or(Path::new("."));
+    fs::create_dir_all(parent)?;
+    Ok(parent)
+}
+
+/// Follows links to the file that they name, which need not exist yet.
+fn resolve_links(path: &Path) -> io::Result<PathBuf> {
+    match (fs::canonicalize(path), fs::read_link(path)) {
+        (Err(error), Ok(target)) if error.kind() == io::ErrorKind::NotFound => {
+            resolve_links(&path.with_file_name(target))
+        }
+        (Err(error), Err(_)) if error.kind() == io::ErrorKind::NotFound => Ok(path.into()),
+        (resolved, _) => resolved,
+    }
+}
+
+impl Document {
+    /// Writes it back to the file that it came from, if anything has changed.
+    pub fn save(&self) -> Result<()> {
+        let origin = self.origin.as_ref().ok_or_else(|| {
+            Error::invalid("this archive is in no file of its own").within(self.label())
+        })?;
+        match self.is_changed {
+            true => self.stage(&origin.path, &WriteOptions::default())?.commit(),
+            false => Ok(()),
+        }
+    }
+
+    /// Writes it to a file, as the kind of archive that it is now.
+    pub fn save_as(&self, path: impl AsRef<Path>, options: &WriteOptions) -> Result<()> {
+        self.stage(path.as_ref(), options)?.commit()
+    }
+
+    /// Does all of [`save_as`](Self::save_as) but the last step, so that several files can be
+    /// put in place together.
+    pub fn stage(&self, path: &Path, options: &WriteOptions) -> Result<Staged> {
+        let source = self.origin.as_ref().map(|origin| &origin.data);
+        let is_copy = !self.is_changed && options.level.is_none() && !options.compact;
+        let mut options = options.clone();
+        options.progress = self.dispatcher.progress().clone();
+        options.progress.begin(self.archive().size());
+
+        let written = Staged::write(path, |out| match source {
+            Some(source) if is_copy => source.copy_to(out),
+            _ => self.archive().container().write(self.archive(), out, &options),
+        });
+        // Data is read as it is written, so a source that changed may have given anything.
+        source.map_or(Ok(()), Data::ensure_unchanged)?;
+        let mut staged = written?;
+        let is_target = |origin: &&crate::document::Origin| {
+            fs::canonicalize(&origin.path).is_ok_and(|origin| origin == staged.target)
+        };
+        staged.replaces = self.origin.as_ref().filter(is_target).map(|origin| origin.data.clone());
+        Ok(staged)
+    }
+}

@@ -1,0 +1,212 @@
+//! Selectors: the way that users name lumps.
+
+use std::ops::Range;
+
+use lumpkit_core::{Error, Namespace, Result, Role, text::Printable};
+use wildmatch::WildMatch;
+
+use crate::{Document, Entry};
+
+/// How many matches an ambiguous selector's message lists.
+const LISTED: usize = 12;
+
+/// What a selector matched: one lump, or all the lumps of a map.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Match {
+    /// The [route](Document::follow) to the archive that holds them. Empty for the outermost.
+    pub route: Vec<usize>,
+    /// Their indices in that archive.
+    pub lumps: Range<usize>,
+}
+
+impl Document {
+    /// Everything that a selector matches, in order.
+    ///
+    /// Selectors ignore letter case, and only `*` and `?` are wild.
+    ///
+    /// | Selector | Matches |
+    /// |---|---|
+    /// | `DS*` | lumps by name, and PK3 entries by path, file name or lump name |
+    /// | `sprites/TROO*` | the same in one namespace |
+    /// | `MAP01` | a whole map |
+    /// | `MAP01/THINGS` | a lump of a map |
+    /// | `maps/MAP01.wad/THINGS` | a lump of a nested archive |
+    /// | `@12` | the lump at an index, from 0 |
+    /// | `TITLEPIC@2` | the second match |
+    pub fn select(&self, selector: &str) -> Result<Vec<Match>> {
+        let here = |lumps| Match { route: Vec::new(), lumps };
+        let selector = selector.strip_prefix("./").unwrap_or(selector);
+        if let Some(("", index)) = split_number(selector) {
+            let exists = index < self.archive().lumps.len();
+            return Ok(exists.then(|| here(index..index + 1)).into_iter().collect());
+        }
+        let mut found: Vec<_> = self.named(selector)?.into_iter().map(here).collect();
+        if found.is_empty() {
+            found = self.select_inside(selector)?;
+        }
+        if let (true, Some((rest, ordinal))) = (found.is_empty(), split_number(selector)) {
+            let mut all = self.select(rest)?.into_iter();
+            found.extend(ordinal.checked_sub(1).and_then(|skipped| all.nth(skipped)));
+        }
+        Ok(found)
+    }
+
+    /// Everything that the selectors match, in order and once. Each must match something.
+    pub fn select_all(&self, selectors: &[impl AsRef<str>]) -> Result<Vec<Match>> {
+        let mut all = Vec::new();
+        for selector in selectors.iter().map(AsRef::as_ref) {
+            let found = self.select(selector)?;
+            if found.is_empty() {
+                let message = format!("no lump matches `{}`", Printable(selector));
+                return Err(Error::not_found(message).within(self.label()));
+            }
+            all.extend(found);
+        }
+        let position = |found: &Match| [&found.route[..], &[found.lumps.start]].concat();
+        all.sort_by_cached_key(|found| (position(found), std::cmp::Reverse(found.lumps.end)));
+        all.dedup_by(|later, kept| later.route == kept.route && later.lumps.end <= kept.lumps.end);
+        Ok(all)
+    }
+
+    /// The one lump or map that a selector matches. Several are listed in the error.
+    pub fn select_one(&self, selector: &str) -> Result<Match> {
+        let mut found = self.select_all(&[selector])?;
+        match found.len() {
+            1 => Ok(found.remove(0)),
+            _ => Err(self.ambiguous(selector, &found)?),
+        }
+    }
+
+    /// The one lump that a selector matches, as a route and an index.
+    pub fn select_lump(&self, selector: &str) -> Result<(Vec<usize>, usize)> {
+        let Match { route, lumps } = self.select_one(selector)?;
+        if lumps.len() == 1 {
+            return Ok((route, lumps.start));
+        }
+        let single = |index| Match { route: route.clone(), lumps: index..index + 1 };
+        Err(self.ambiguous(selector, &lumps.map(single).collect::<Vec<_>>())?)
+    }
+
+    fn ambiguous(&self, selector: &str, found: &[Match]) -> Result<Error> {
+        let mut names = Vec::new();
+        for Match { route, lumps } in found.iter().take(LISTED) {
+            let inner = self.follow(route)?;
+            let outer: String = route.iter().map(|index| format!("@{index}/")).collect();
+            names.push(format!("{outer}@{} {}", lumps.start, inner.entry(lumps.start)));
+        }
+        names.extend((found.len() > LISTED).then(|| format!("and {} more", found.len() - LISTED)));
+        let (selector, count, names) = (Printable(selector), found.len(), names.join(", "));
+        let error = Error::invalid(format_args!("`{selector}` matches {count} lumps: {names}"));
+        Ok(error.advise("choose one by its @index").within(self.label()))
+    }
+
+    fn named(&self, selector: &str) -> Result<Vec<Range<usize>>> {
+        let pattern = Pattern::new(selector);
+        let mut found: Vec<Range<usize>> = Vec::new();
+        for entry in self.entries() {
+            let is_covered = found.last().is_some_and(|last| last.contains(&entry.index()));
+            if !is_covered && pattern.matches(entry).map_err(|error| entry.blame(error))? {
+                found.push(extent(entry));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Reads a selector as a map or nested archive, a slash, and something inside that.
+    fn select_inside(&self, selector: &str) -> Result<Vec<Match>> {
+        for (slash, _) in selector.match_indices('/') {
+            let (outer, inner) = (&selector[..slash], &selector[slash + 1..]);
+            let (pattern, mut found) = (Pattern::new(inner), Vec::new());
+            for holder in self.holders(outer)? {
+                if holder.place().role == Role::MapMarker {
+                    let lumps = extent(holder).skip(1).filter(|&at| pattern.names(self.entry(at)));
+                    found.extend(lumps.map(|at| Match { route: Vec::new(), lumps: at..at + 1 }));
+                } else if let Some(nested) = holder.nested().map_err(|error| holder.blame(error))? {
+                    for mut inside in nested.select(inner)? {
+                        inside.route.insert(0, holder.index());
+                        found.push(inside);
+                    }
+                }
+            }
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn holders(&self, selector: &str) -> Result<Vec<Entry<'_>>> {
+        let starts = |selector| -> Result<_> {
+            Ok(self.named(selector)?.into_iter().map(|lumps| self.entry(lumps.start)))
+        };
+        Ok(match split_number(selector) {
+            Some(("", index)) => self.entries().nth(index).into_iter().collect(),
+            Some((rest, ordinal @ 1..)) => starts(rest)?.nth(ordinal - 1).into_iter().collect(),
+            _ => starts(selector)?.collect(),
+        })
+    }
+}
+
+/// The lump, or the whole map that it begins.
+pub(crate) fn extent(entry: Entry<'_>) -> Range<usize> {
+    match entry.map() {
+        Some(map) if map.lumps.start == entry.index() => map.lumps.clone(),
+        _ => entry.index()..entry.index() + 1,
+    }
+}
+
+fn split_number(selector: &str) -> Option<(&str, usize)> {
+    let (rest, number) = selector.rsplit_once('@')?;
+    Some((rest, number.parse().ok()?))
+}
+
+struct Pattern {
+    whole: WildMatch,
+    /// What follows a leading namespace.
+    within: Option<(Namespace, WildMatch)>,
+}
+
+impl Pattern {
+    fn new(selector: &str) -> Self {
+        // A trailing slash means the folder and all that is in it.
+        let selector = selector.to_lowercase() + if selector.ends_with('/') { "*" } else { "" };
+        let within = selector.split_once('/').and_then(|(namespace, rest)| {
+            Some((namespace.parse().ok()?, WildMatch::new(rest)))
+        });
+        Self { whole: WildMatch::new(&selector), within }
+    }
+
+    fn names(&self, entry: Entry<'_>) -> bool {
+        is_called(entry, &self.whole)
+    }
+
+    fn matches(&self, entry: Entry<'_>) -> Result<bool> {
+        if self.names(entry) {
+            return Ok(true);
+        }
+        let Some((namespace, name)) = &self.within else { return Ok(false) };
+        let place = entry.place();
+        if place.role == Role::Marker || !is_called(entry, name) {
+            return Ok(false);
+        }
+        if place.map.is_some() {
+            return Ok(*namespace == Namespace::Maps && place.role == Role::MapMarker);
+        }
+        // A WAD keeps sounds global, and they are still `sounds/` in an extracted folder.
+        Ok(place.namespace == *namespace
+            || (!entry.has_path() && entry.format_and_home()?.1 == *namespace))
+    }
+}
+
+fn is_called(entry: Entry<'_>, pattern: &WildMatch) -> bool {
+    let fits = |name: &[u8]| pattern.matches(&String::from_utf8_lossy(name).to_lowercase());
+    let name = entry.name();
+    if fits(name.as_bytes()) {
+        return true;
+    }
+    let file_name = name.as_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+    entry.has_path()
+        && entry.place().role == Role::Content
+        && (fits(file_name) || fits(name.stem()) || fits(name.to_lump_name().as_bytes()))
+}
