@@ -60,7 +60,7 @@ pub(crate) const FORMATS: &[Text] = &[
             "DOOMDEFS", "FONTDEFS", "GLDEFS", "HEXNDEFS", "HIRESTEX", "HTICDEFS", "KEYCONF",
             "LANGUAGE", "LOADACS", "LOCKDEFS", "MENUDEF", "MODELDEF", "MUSINFO", "REVERBS",
             "SBARINFO", "SKININFO", "SNDSEQ", "STRFDEFS", "TEAMINFO", "TEXTCOLO", "TEXTURES",
-            "TRNSLATE", "VOXELDEF", "X11R6RGB",
+            "TRNSLATE", "XHAIRS", "VOXELDEF",
         ],
         single: &["COMPLVL", "DMXGUS", "DMXGUSC", "GAMEINFO", "IWADINFO", "OPTIONS", "SECRETS"],
         takes_any_text: true,
