@@ -108,6 +108,8 @@ impl<'a> Words<'a> {
         let bytes = match quoted(word).map(|(_, inner)| str::from_utf8(inner)) {
             Ok(Ok(inner)) => Vec::unescape_bytes(inner),
             _ if word.iter().all(|&byte| byte.is_ascii_graphic() && byte != b'"') => {
+                // A field of nine bytes has room for a NUL, not for a longer name.
+                NameField::<8>::new(word).map_err(|error| self.error(error))?;
                 word.to_ascii_uppercase()
             }
             _ => return Err(self.error(format_args!("`{}` cannot be {what}", Printable(word)))),

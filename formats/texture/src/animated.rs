@@ -1,0 +1,107 @@
+use binrw::{BinRead, BinWrite};
+use lumpkit_core::{
+    Candidate, Claim, Codec, Context, Editable, Format, FormatInfo, Result, ShortName,
+    records::NameField,
+};
+use lumpkit_words::{Words, settings, spell};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Table, claim_lump,
+    keyed::{Keyed, change},
+    swantbls::{self, FLATS, Row, TEXTURES, table_codec},
+};
+
+/// The codec of Boom's ANIMATED. Its editable form is SWANTBLS text.
+#[derive(Debug, Clone, Copy)]
+pub struct Animated;
+
+/// A run of flats or textures that are shown in turn.
+#[derive(BinRead, BinWrite, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[serde(deny_unknown_fields)]
+pub struct Animation {
+    /// 0 for flats and 1 for textures. ZDoom adds 2 to allow decals.
+    pub kind: u8,
+    /// The end of the run.
+    pub last: NameField<9>,
+    /// The start of the run.
+    pub first: NameField<9>,
+    /// How long each is shown, in tics.
+    pub speed: i32,
+}
+
+const LUMP: &str = "ANIMATED";
+
+impl Animation {
+    fn is_texture(&self) -> bool {
+        self.kind & 1 == 1
+    }
+
+    pub(crate) fn read_line(words: &mut Words<'_>, is_texture: bool) -> Result<Self> {
+        let speed = words.number("an animation's speed")?;
+        let last = words.name("an animation's last name")?;
+        let first = words.name("an animation's first name")?;
+        let kind = match words.key() {
+            None => is_texture.into(),
+            Some(b"kind") => words.number("`kind`")?,
+            Some(key) => return Err(words.unknown(key)),
+        };
+        Ok(Self { kind, last, first, speed })
+    }
+}
+
+impl Row for Animation {
+    const END: &[u8] = b"\xFF\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+
+    fn is_end(rest: &[u8]) -> bool {
+        rest.starts_with(&[0xFF])
+    }
+}
+
+impl Keyed for Animation {
+    type Key = (bool, ShortName);
+
+    fn key(&self) -> Self::Key {
+        (self.is_texture(), self.first.short())
+    }
+
+    fn label(&self) -> String {
+        let noun = if self.is_texture() { "texture" } else { "flat" };
+        format!("animation of {noun} {}", self.first.short())
+    }
+
+    fn changes(&self, new: &Self) -> Vec<String> {
+        let fields = [
+            change("last", self.last.short(), new.last.short()),
+            change("speed", self.speed, new.speed),
+            change("kind", self.kind, new.kind),
+        ];
+        fields.into_iter().flatten().collect()
+    }
+}
+
+impl Format for Animated {
+    fn info(&self) -> FormatInfo {
+        FormatInfo::new("animated", "Boom's table of animated flats and textures")
+    }
+
+    fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
+        claim_lump(lump.is_named(LUMP), lump)
+    }
+}
+
+impl Codec for Animated {
+    table_codec!(Animation, LUMP, animations);
+
+    fn export(&self, table: &Self::Value, _: &Context<'_>) -> Result<Editable> {
+        let mut text = String::from("# Each line is TICS LAST FIRST.\n");
+        for run in table.records.chunk_by(|a, b| a.is_texture() == b.is_texture()) {
+            text += &format!("\n{}\n", if run[0].is_texture() { TEXTURES } else { FLATS });
+            for Animation { kind, last, first, speed } in run {
+                let extras = settings(&[("kind", (*kind > 1).then_some((*kind).into()))]);
+                text += &format!("{speed:<5} {:<8} {}{extras}\n", spell(last), spell(first));
+            }
+        }
+        Ok(swantbls::export(table, text))
+    }
+}

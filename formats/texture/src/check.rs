@@ -1,0 +1,58 @@
+//! What an engine would trip over in a TEXTURE lump.
+
+use std::collections::HashSet;
+
+use lumpkit_core::{Context, Finding, Namespace, Result, ShortName};
+
+use crate::{binary, keyed::Keyed, pnames::Numbering};
+
+const HELP: &str = "add it, or give --base if another archive has it";
+
+pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> {
+    let numbering = Numbering::of(context)?;
+    let list = binary::read(bytes, &numbering)?;
+    let is_whole_game = is_whole_game(context)?;
+    let (mut findings, mut textures, mut patches) = (Vec::new(), HashSet::new(), HashSet::new());
+    for texture in &list.textures {
+        let mut report = |finding: Finding| findings.push(finding.within(texture.label()));
+        if !textures.insert(texture.key()) {
+            report(Finding::warning("an earlier texture has this name, and hides it"));
+        }
+        if texture.width <= 0 || texture.height <= 0 {
+            report(Finding::error(format_args!("it is {}x{}", texture.width, texture.height)));
+        }
+        if texture.patches.is_empty() {
+            report(Finding::warning("it has no patches"));
+        }
+        for patch in &texture.patches {
+            match (patch.name.map(|name| name.short()), numbering.found) {
+                (None, Some(count)) => report(Finding::error(format_args!(
+                    "patch {patch} is past the end of PNAMES, which has {count}"
+                ))),
+                (Some(name), _)
+                    if is_whole_game && patches.insert(name) && !exists(name, context) =>
+                {
+                    let missing = Finding::error(format_args!("there is no patch {name}"));
+                    report(missing.with_help(HELP));
+                }
+                _ => {}
+            }
+        }
+    }
+    if is_whole_game && numbering.found.is_none() {
+        findings.push(Finding::error("there is no PNAMES").with_help(HELP));
+    }
+    Ok(findings)
+}
+
+/// Whether an IWAD is in scope. A mod alone takes most of its patches from one that is not.
+fn is_whole_game(context: &Context<'_>) -> Result<bool> {
+    let Some((archive, ..)) = context.home() else { return Ok(false) };
+    Ok(archive.properties.flag("iwad")? || context.lumps().nth(archive.lumps.len()).is_some())
+}
+
+/// The original engine takes a patch from anywhere.
+fn exists(name: ShortName, context: &Context<'_>) -> bool {
+    use Namespace::{Flats, Global, Patches, Sprites, Textures};
+    [Patches, Global, Sprites, Textures, Flats].iter().any(|&it| context.find(it, name).is_some())
+}

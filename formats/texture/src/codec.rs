@@ -1,0 +1,101 @@
+use lumpkit_core::{
+    Candidate, Claim, Codec, Context, Editable, Finding, Format, FormatInfo, Result, Side, Stage,
+    json::{Json, json},
+};
+
+use crate::{
+    Layout, Patch, Texture, TextureList, binary, check, claim_lump, claim_text, deutex,
+    keyed::{self, change},
+    pnames::Numbering,
+};
+
+/// The codec of TEXTURE1 and TEXTURE2. Its editable form is a DeuTex texture file.
+#[derive(Debug, Clone, Copy)]
+pub struct Textures;
+
+fn is_named(lump: &Candidate<'_>) -> bool {
+    lump.is_named("TEXTURE1") || lump.is_named("TEXTURE2")
+}
+
+/// The highest index of a patch that has no name.
+fn unnamed(list: &TextureList) -> Option<u16> {
+    let patches = list.textures.iter().flat_map(|texture| &texture.patches);
+    patches.filter(|patch| patch.name.is_none()).filter_map(|patch| patch.index).max()
+}
+
+impl Format for Textures {
+    fn info(&self) -> FormatInfo {
+        FormatInfo::new("texture", "Wall textures: TEXTURE1 and TEXTURE2").with_stage(Stage::Amends)
+    }
+
+    fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
+        claim_lump(is_named(lump), lump)
+    }
+}
+
+impl Codec for Textures {
+    type Value = TextureList;
+
+    fn decode(&self, bytes: &[u8], context: &Context<'_>) -> Result<TextureList> {
+        let numbering = Numbering::of(context)?;
+        let list = binary::read(bytes, &numbering)?;
+        if numbering.found.is_none() && unnamed(&list).is_some() {
+            context.note_once("there is no PNAMES, so patches are numbered; for names give --base");
+        }
+        Ok(list)
+    }
+
+    fn encode(&self, list: &TextureList, context: &Context<'_>) -> Result<Vec<u8>> {
+        let mut numbering = Numbering::of(context)?;
+        let lump = binary::write(list, &mut numbering)?;
+        numbering.save(unnamed(list), context)?;
+        Ok(lump)
+    }
+
+    fn export(&self, list: &TextureList, context: &Context<'_>) -> Result<Editable> {
+        Numbering::remember_borrowed(context);
+        Ok(Editable::file("txt", deutex::write(list).into_bytes()))
+    }
+
+    fn import(&self, editable: &Editable, context: &Context<'_>) -> Result<TextureList> {
+        let is_strife = context.option("game").is_some_and(|it| it.eq_ignore_ascii_case("strife"));
+        deutex::read(editable.bytes()?, if is_strife { Layout::Strife } else { Layout::Doom })
+    }
+
+    fn adopt(&self, file: &Candidate<'_>) -> Option<Claim> {
+        claim_text(is_named(file), file)
+    }
+
+    fn check(&self, bytes: &[u8], context: &Context<'_>) -> Vec<Finding> {
+        check::textures(bytes, context).unwrap_or_else(|error| vec![error.into()])
+    }
+
+    fn summarise(&self, list: &TextureList, _: &Context<'_>) -> Result<Json> {
+        let row = |Texture { name, width, height, patches, .. }: &Texture| {
+            let patches: Vec<_> = patches.iter().map(Patch::to_string).collect();
+            json!({ "name": name, "width": width, "height": height, "patches": patches.join("; ") })
+        };
+        let rows: Json = list.textures.iter().map(row).collect();
+        Ok(json!({ "layout": list.layout, "textures": rows }))
+    }
+
+    fn compare(
+        &self,
+        old: Side<'_, TextureList>,
+        new: Side<'_, TextureList>,
+    ) -> Result<Vec<String>> {
+        let (old, new) = (old.value, new.value);
+        let layout = change("layout", old.layout.as_str(), new.layout.as_str());
+        Ok(layout.into_iter().chain(keyed::compare(&old.textures, &new.textures)).collect())
+    }
+
+    fn combine(
+        &self,
+        earlier: TextureList,
+        later: TextureList,
+    ) -> Option<(TextureList, Vec<String>)> {
+        let layout = if later.textures.is_empty() { earlier.layout } else { later.layout };
+        let (textures, overridden) = keyed::combine(&earlier.textures, &later.textures);
+        Some((TextureList { layout, textures }, overridden))
+    }
+}

@@ -1,0 +1,54 @@
+//! Compares and combines lists whose records are known by a name, not by their position.
+
+use std::{collections::HashMap, fmt::Display, hash::Hash};
+
+use indexmap::IndexMap;
+
+pub(crate) trait Keyed: Sized {
+    type Key: Hash + Eq + Copy;
+
+    fn key(&self) -> Self::Key;
+
+    fn label(&self) -> String;
+
+    /// The differences that an engine would see.
+    fn changes(&self, new: &Self) -> Vec<String>;
+}
+
+pub(crate) fn change<T: Display + PartialEq>(field: &str, old: T, new: T) -> Option<String> {
+    (old != new).then(|| format!("{field} {old} -> {new}"))
+}
+
+/// Numbers the repeats of each key, so that the second pairs with the other list's second.
+fn by_key<T: Keyed>(records: &[T]) -> IndexMap<(T::Key, usize), &T> {
+    let mut seen = HashMap::new();
+    let mut repeat = |key| *seen.entry(key).and_modify(|count| *count += 1).or_insert(0);
+    records.iter().map(|record| ((record.key(), repeat(record.key())), record)).collect()
+}
+
+pub(crate) fn compare<T: Keyed>(old: &[T], new: &[T]) -> Vec<String> {
+    let (old, new) = (by_key(old), by_key(new));
+    let mut lines = Vec::new();
+    for (key, record) in &old {
+        let changes = new.get(key).map_or_else(|| vec!["removed".into()], |it| record.changes(it));
+        lines.extend(changes.iter().map(|change| format!("{}: {change}", record.label())));
+    }
+    let added = new.iter().filter(|(key, _)| !old.contains_key(*key));
+    lines.extend(added.map(|(_, record)| format!("{}: added", record.label())));
+    if !old.keys().filter_map(|key| new.get_index_of(key)).is_sorted() {
+        lines.push("the order changed".into());
+    }
+    lines
+}
+
+/// Later records replace their namesakes in place, which keeps animation ranges whole, and the
+/// rest follow. The labels are those of the records that this changes.
+pub(crate) fn combine<T: Keyed + Clone>(earlier: &[T], later: &[T]) -> (Vec<T>, Vec<String>) {
+    let (mut all, mut overridden) = (by_key(earlier), Vec::new());
+    for (key, record) in by_key(later) {
+        if all.insert(key, record).is_some_and(|old| !old.changes(record).is_empty()) {
+            overridden.push(record.label());
+        }
+    }
+    (all.into_values().cloned().collect(), overridden)
+}

@@ -1,0 +1,91 @@
+use binrw::{BinRead, BinWrite};
+use lumpkit_core::{
+    Candidate, Claim, Codec, Context, Editable, Format, FormatInfo, Result, ShortName,
+    records::NameField,
+};
+use lumpkit_words::{Words, spell};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Table, claim_lump,
+    keyed::{Keyed, change},
+    swantbls::{self, Row, SWITCHES, table_codec},
+};
+
+/// The codec of Boom's SWITCHES. Its editable form is SWANTBLS text.
+#[derive(Debug, Clone, Copy)]
+pub struct Switches;
+
+/// Two textures that change places when a line is used.
+#[derive(BinRead, BinWrite, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[serde(deny_unknown_fields)]
+pub struct Switch {
+    /// The texture before use.
+    pub off: NameField<9>,
+    /// The texture after use.
+    pub on: NameField<9>,
+    /// The first game that has it: 1 for shareware Doom, 2 for Doom and 3 for Doom II.
+    pub episode: i16,
+}
+
+const LUMP: &str = "SWITCHES";
+
+impl Switch {
+    pub(crate) fn read_line(words: &mut Words<'_>) -> Result<Self> {
+        Ok(Self {
+            episode: words.number("a switch's episode")?,
+            off: words.name("a switch's first texture")?,
+            on: words.name("a switch's second texture")?,
+        })
+    }
+}
+
+impl Row for Switch {
+    const END: &[u8] = &[0; 20];
+
+    fn is_end(rest: &[u8]) -> bool {
+        match rest.get(18..20) {
+            Some(episode) => episode == [0, 0],
+            None => rest.starts_with(&[0]),
+        }
+    }
+}
+
+impl Keyed for Switch {
+    type Key = ShortName;
+
+    fn key(&self) -> ShortName {
+        self.off.short()
+    }
+
+    fn label(&self) -> String {
+        format!("switch {}", self.key())
+    }
+
+    fn changes(&self, new: &Self) -> Vec<String> {
+        let on = change("on", self.on.short(), new.on.short());
+        on.into_iter().chain(change("episode", self.episode, new.episode)).collect()
+    }
+}
+
+impl Format for Switches {
+    fn info(&self) -> FormatInfo {
+        FormatInfo::new("switches", "Boom's table of switch textures")
+    }
+
+    fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
+        claim_lump(lump.is_named(LUMP), lump)
+    }
+}
+
+impl Codec for Switches {
+    table_codec!(Switch, LUMP, switches);
+
+    fn export(&self, table: &Self::Value, _: &Context<'_>) -> Result<Editable> {
+        let mut text = format!("# Each line is EPISODE OFF ON.\n\n{SWITCHES}\n");
+        for Switch { off, on, episode } in &table.records {
+            text += &format!("{episode:<5} {:<8} {}\n", spell(off), spell(on));
+        }
+        Ok(swantbls::export(table, text))
+    }
+}
