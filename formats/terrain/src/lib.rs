@@ -1,8 +1,56 @@
 //! TERRAIN, as GZDoom and k8vavoom read it.
+//!
+//! A [`Document`] is one lump, kept byte for byte. [`Files`] gathers many in load order, and
+//! loads them into a [`World`] that says what each flat does.
+//!
+//! ```
+//! use lumpkit_core::Limits;
+//! use lumpkit_terrain::{Document, Engine, Files, Game, Value};
+//!
+//! let mut lump = Document::parse(b"terrain Mud { footclip 4 } // shallow\nfloor MUD1 Mud\n");
+//! lump.set("terrain/mud/footclip", Some("6"))?;
+//! assert_eq!(lump.to_bytes(), b"terrain Mud { footclip 6 } // shallow\nfloor MUD1 Mud\n");
+//!
+//! let mut files = Files::default();
+//! files.add_file("terrain.txt", &lump.to_bytes());
+//! let world = files.load(Engine::GzDoom, Game::Doom);
+//! let floor = world.floor("mud1", &Limits::default())?;
+//! assert_eq!(floor.terrain.and_then(|mud| mud.get("footclip")), Some(&Value::Integer(6)));
+//! assert_eq!(floor.terrain_from.map(|origin| origin.line), Some(2));
+//! # Ok::<(), lumpkit_core::Error>(())
+//! ```
 
+mod check;
+mod codec;
+mod defaults;
+mod edit;
+mod engine;
+mod export;
+mod files;
+mod glob;
+mod keywords;
+mod lint;
+mod load;
+mod model;
+mod parse;
+mod prints;
+mod shade;
+mod tree;
+mod update;
+mod world;
+mod write;
+
+pub use codec::Terrain;
+pub use engine::Engine;
+pub use export::Export;
+pub use files::Files;
 use lumpkit_core::{Registry, Result};
+pub use lumpkit_lexer::Game;
+pub use model::{Assignment, Definition, Properties, Statement, Value};
+pub use tree::Document;
+pub use world::{Floor, Origin, Problem, Resolved, Setting, World};
 
 /// Registers this crate's formats.
-pub fn register(_registry: &mut Registry) -> Result<()> {
-    Ok(())
+pub fn register(registry: &mut Registry) -> Result<()> {
+    registry.register_codec(Terrain)
 }

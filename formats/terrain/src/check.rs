@@ -1,0 +1,92 @@
+//! Checks a lump among the others that an engine would load with it.
+
+use std::{collections::HashMap, ptr, sync::Arc};
+
+use indexmap::IndexMap;
+use lumpkit_core::{Context, Finding, Result, ShortName};
+use lumpkit_lexer::{Game, Lines};
+
+use crate::{Engine, Files, Problem, files, load};
+
+/// The findings of each TERRAIN lump in a scope. Each depends on all the others, so they are
+/// found together.
+struct Survey {
+    findings: Vec<Vec<Finding>>,
+    /// From a lump's address, which tells it from others of its name, to its place in `findings`.
+    places: HashMap<usize, usize>,
+}
+
+pub(crate) fn lump(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> {
+    if let Some((archive, _, index)) = context.home() {
+        let survey = context.cached(|| survey(None, context))?;
+        if let Some(&place) = survey.places.get(&ptr::from_ref(&archive.lumps[index]).addr()) {
+            return Ok(survey.findings[place].clone());
+        }
+    }
+    Ok(survey(Some(bytes), context)?.findings.pop().unwrap_or_default())
+}
+
+fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
+    let lumps: Vec<_> = context.lumps().collect();
+    let mut files = Files::default();
+    files.add_lumps("", &lumps)?;
+    if let Some(bytes) = loose {
+        let stem = context.file().and_then(|path| path.file_stem()).unwrap_or_default();
+        files.add_terrain(
+            files::Text::new("", bytes),
+            ShortName::new(stem.as_encoded_bytes()),
+            None,
+        );
+    }
+    // Other formats have other engines, so an unknown one does not stop the check.
+    let chosen = context.option("engine").map(str::parse::<Engine>).transpose();
+    let engine = chosen.clone().ok().flatten().unwrap_or_else(|| files.engine());
+    let unknown = chosen
+        .err()
+        .map(|error| Finding::warning(error).with_help(format_args!("checked for {engine}")));
+
+    let mut findings = vec![Vec::from_iter(unknown); files.lumps.len()];
+    let places: HashMap<_, _> =
+        files.lumps.iter().map(|lump| address(&lump.text.bytes)).zip(0..).collect();
+    let mut lines = HashMap::new();
+    for Problem { file, text, mut finding } in problems(&files, engine, Game::chosen(context)?) {
+        // DECALDEF and DECORATE have no codec, so the last TERRAIN speaks for them.
+        let place = places.get(&address(&text)).copied();
+        if let Some(span) = finding.span.take_if(|_| place.is_none()) {
+            let lines = lines.entry(address(&text)).or_insert_with(|| Lines::of(&text));
+            finding = finding.within(format_args!("{file}, line {}", lines.number(span.start)));
+        }
+        if let Some(list) = findings.get_mut(place.unwrap_or(files.lumps.len().saturating_sub(1))) {
+            list.push(finding);
+        }
+    }
+    for list in &mut findings {
+        list.sort_by_key(|finding| finding.span.as_ref().map_or(usize::MAX, |span| span.start));
+    }
+    let terrains = lumps.iter().filter(|(_, place)| files::is_terrain(place));
+    Ok(Survey {
+        findings,
+        places: terrains.map(|(lump, _)| ptr::from_ref(*lump).addr()).zip(0..).collect(),
+    })
+}
+
+/// The problems in one game, or else in each game that the lumps mention, once each.
+fn problems(files: &Files, engine: Engine, chosen: Option<Game>) -> impl Iterator<Item = Problem> {
+    let mut games = chosen.map_or_else(|| files.games(), |game| vec![game]);
+    if games.is_empty() {
+        games.push(Game::Doom);
+    }
+    let any_game = if chosen.is_some() { &games } else { Game::ALL };
+    let mut distinct = IndexMap::new();
+    for problem in games.iter().flat_map(|&game| load::load(files, engine, game, any_game).problems)
+    {
+        let Finding { span, message, severity, .. } = problem.finding.clone();
+        let known = distinct.entry((address(&problem.text), span, message)).or_insert(problem);
+        known.finding.severity = known.finding.severity.max(severity);
+    }
+    distinct.into_values()
+}
+
+fn address(text: &Arc<[u8]>) -> usize {
+    Arc::as_ptr(text).addr()
+}

@@ -1,0 +1,306 @@
+//! The state that an engine is in once it has read every lump, and the questions it answers.
+
+use std::{fmt, sync::Arc};
+
+use indexmap::{IndexMap, IndexSet};
+use lumpkit_core::{Finding, Limits, Result, ResultExt, text::Printable};
+use serde::{Serialize, Serializer, ser::SerializeMap};
+
+use crate::{Engine, Files, Value, defaults, files::Text, glob::Glob, keywords::Block, shade};
+
+/// The line that decided something.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The file, or the archive and lump.
+    pub file: Arc<str>,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// A property's final value.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// `None` for a name that is not set.
+    pub value: Option<Value>,
+    /// `None` for the engine's default.
+    pub origin: Option<Origin>,
+}
+
+/// A splash, terrain, bootprint or player class, after all overrides.
+///
+/// Its JSON form is one object: `name`, each property under its keyword, and `defined_at` and
+/// `set_at` for the origins.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Resolved {
+    /// As its definition spells it.
+    pub name: String,
+    /// Where it was last defined from scratch. `None` if the engine defines it.
+    pub origin: Option<Origin>,
+    /// Whether it comes from the engine's own TERRAIN, which was not among the files. Only what
+    /// the files modify is then known.
+    pub is_stock: bool,
+    /// By keyword.
+    pub properties: IndexMap<&'static str, Setting>,
+}
+
+impl Resolved {
+    pub(crate) fn new(
+        name: &str,
+        origin: Option<Origin>,
+        defaults: impl IntoIterator<Item = (&'static str, Option<Value>)>,
+    ) -> Self {
+        let settings =
+            defaults.into_iter().map(|(key, value)| (key, Setting { value, origin: None }));
+        Self { name: name.into(), origin, is_stock: false, properties: settings.collect() }
+    }
+
+    /// A property's value.
+    pub fn get(&self, keyword: &str) -> Option<&Value> {
+        self.properties.get(keyword)?.value.as_ref()
+    }
+
+    pub(crate) fn set(&mut self, keyword: &'static str, value: Option<Value>, origin: Origin) {
+        self.properties.insert(keyword, Setting { value, origin: Some(origin) });
+    }
+}
+
+impl Serialize for Resolved {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("name", &self.name)?;
+        self.properties
+            .iter()
+            .try_for_each(|(key, setting)| map.serialize_entry(key, &setting.value))?;
+        if self.is_stock {
+            map.serialize_entry("stock", &true)?;
+        }
+        let origins = self
+            .properties
+            .iter()
+            .filter_map(|(key, setting)| Some((key, setting.origin.as_ref()?)));
+        map.serialize_entry("defined_at", &self.origin)?;
+        map.serialize_entry("set_at", &origins.collect::<IndexMap<_, _>>())?;
+        map.end()
+    }
+}
+
+/// What one flat does.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Floor<'a> {
+    /// Its name, in upper case.
+    pub flat: String,
+    /// Its terrain, or `None` if it is plain solid ground.
+    pub terrain: Option<&'a Resolved>,
+    /// That terrain's splash.
+    pub splash: Option<&'a Resolved>,
+    /// Its own bootprint, or else its terrain's.
+    pub bootprint: Option<&'a Resolved>,
+    /// The line that gave it its terrain: an assignment, or else `defaultterrain`.
+    pub terrain_from: Option<&'a Origin>,
+    /// The line that gave it its bootprint.
+    pub bootprint_from: Option<&'a Origin>,
+    /// The prints' colour as `rr gg bb`, unless it is named, or needs pixels that are not at hand.
+    pub colour: Option<String>,
+}
+
+/// A finding, with the text that its span points into.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file, or the archive and lump.
+    pub file: Arc<str>,
+    /// Its content.
+    pub text: Arc<[u8]>,
+    /// What is wrong.
+    pub finding: Finding,
+}
+
+impl Problem {
+    pub(crate) fn new(text: &Text, finding: Finding) -> Self {
+        Self { file: text.name.clone(), text: text.bytes.clone(), finding }
+    }
+}
+
+/// What [`Files::load`] gives.
+#[derive(Debug)]
+pub struct World<'a> {
+    pub(crate) files: &'a Files,
+    pub(crate) engine: Engine,
+    pub(crate) splashes: Table,
+    pub(crate) terrains: Table,
+    pub(crate) bootprints: Table,
+    pub(crate) default: Option<(String, Origin)>,
+    pub(crate) terrain_rules: Rules,
+    pub(crate) bootprint_rules: Rules,
+    pub(crate) problems: Vec<Problem>,
+}
+
+/// Definitions by lower-case name.
+pub(crate) type Table = IndexMap<String, Entry>;
+
+/// The times count the steps of loading, to compare with those of [`Rule`]s.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub(crate) resolved: Resolved,
+    pub(crate) reset_at: usize,
+    pub(crate) locked_at: Option<usize>,
+}
+
+/// One assignment of flats. It is kept as written, so any flat can be asked about.
+#[derive(Debug)]
+pub(crate) struct Rule {
+    /// In lower case. `None` takes an assignment away.
+    pub(crate) target: Option<String>,
+    pub(crate) origin: Origin,
+    pub(crate) time: usize,
+    /// Whether `GlobalDisableOverride` was on.
+    pub(crate) respects_locks: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Rules {
+    /// By upper-case flat.
+    pub(crate) named: IndexMap<String, Vec<Rule>>,
+    pub(crate) patterns: Vec<(Glob, String, Rule)>,
+}
+
+impl Rules {
+    fn matching(&self, flat: &str) -> Vec<&Rule> {
+        let by_pattern = self.patterns.iter().filter(|(glob, ..)| glob.matches(flat));
+        let named = self.named.get(flat).into_iter().flatten();
+        let mut rules: Vec<_> = named.chain(by_pattern.map(|(.., rule)| rule)).collect();
+        rules.sort_by_key(|rule| rule.time);
+        rules
+    }
+}
+
+impl World<'_> {
+    /// The engine whose rules were followed.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// Everything that the engine would reject or complain of.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// A splash by name.
+    pub fn splash(&self, name: &str) -> Option<&Resolved> {
+        lookup(&self.splashes, name)
+    }
+
+    /// A terrain by name.
+    pub fn terrain(&self, name: &str) -> Option<&Resolved> {
+        lookup(&self.terrains, name)
+    }
+
+    /// A bootprint by name.
+    pub fn bootprint(&self, name: &str) -> Option<&Resolved> {
+        lookup(&self.bootprints, name)
+    }
+
+    /// The archives' flats. Where there are none, the flats that the lumps name one by one.
+    pub fn flats(&self) -> Vec<&str> {
+        let named = self.terrain_rules.named.keys().chain(self.bootprint_rules.named.keys());
+        match self.files.flats.is_empty() {
+            true => named.map(String::as_str).collect::<IndexSet<_>>().into_iter().collect(),
+            false => self.files.flats.keys().map(String::as_str).collect(),
+        }
+    }
+
+    /// Says what a flat does, whether or not an archive has it. It fails if the flat's pixels are
+    /// needed and cannot be read.
+    pub fn floor(&self, flat: &str, limits: &Limits) -> Result<Floor<'_>> {
+        let flat = flat.to_ascii_uppercase();
+        let default =
+            self.default.as_ref().and_then(|(name, origin)| Some((self.terrain(name)?, origin)));
+        let rule = self.terrain_rule(&flat);
+        let assigned =
+            rule.and_then(|rule| Some((self.terrain(rule.target.as_ref()?)?, &rule.origin)));
+        let (terrain, terrain_from) = assigned.or(default).unzip();
+        let terrain_from = terrain_from.or(rule.map(|rule| &rule.origin));
+        let setting = |key| {
+            let setting = terrain?.properties.get(key)?;
+            Some((setting.value.as_ref()?.as_text()?, setting.origin.as_ref()?))
+        };
+        let splash = setting("splash").and_then(|(name, _)| self.splash(name));
+        let inherited =
+            setting("bootprint").and_then(|(name, origin)| Some((self.bootprint(name)?, origin)));
+        let (bootprint, bootprint_from) = self.own_bootprint(&flat).or(inherited).unzip();
+
+        let shade = bootprint.and_then(|bootprint| bootprint.get("shade"));
+        let colour = match shade.and_then(Value::maxout) {
+            Some(maxout) => {
+                let average = self.files.average_colour(&flat, limits).within(Printable(&flat))?;
+                average.map(|colour| shade::max_out(colour, maxout as u8))
+            }
+            None => shade.and_then(Value::as_text).and_then(shade::parse),
+        };
+        let colour = colour.map(|[red, green, blue]| format!("{red:02x} {green:02x} {blue:02x}"));
+        Ok(Floor { flat, terrain, splash, bootprint, terrain_from, bootprint_from, colour })
+    }
+
+    /// The assignment that counts for an upper-case flat.
+    pub(crate) fn terrain_rule(&self, flat: &str) -> Option<&Rule> {
+        self.terrain_rules.matching(flat).into_iter().reduce(|current, next| {
+            let locked_at =
+                current.target.as_ref().and_then(|name| self.terrains.get(name)?.locked_at);
+            let is_locked = locked_at.is_some_and(|time| time <= next.time);
+            if is_locked && next.respects_locks && next.target.is_some() { current } else { next }
+        })
+    }
+
+    fn own_bootprint(&self, flat: &str) -> Option<(&Resolved, &Origin)> {
+        let rule = self.bootprint_rules.matching(flat).pop()?;
+        let entry = self.bootprints.get(rule.target.as_ref()?)?;
+        (entry.reset_at <= rule.time).then_some((&entry.resolved, &rule.origin))
+    }
+
+    /// The player classes that DECORATE gives bootprint properties, after `PlayerPawn` with the
+    /// defaults. Only k8vavoom has any.
+    pub fn players(&self) -> Vec<Resolved> {
+        if self.engine.is_vavoom() { self.files.prints.players() } else { Vec::new() }
+    }
+
+    /// The decals that DECALDEF gives a `BootPrint`. Only k8vavoom has any.
+    pub fn decals(&self) -> Vec<Resolved> {
+        if self.engine.is_vavoom() { self.files.prints.decals() } else { Vec::new() }
+    }
+
+    pub(crate) fn table(&self, block: Block) -> &Table {
+        match block {
+            Block::Splash => &self.splashes,
+            Block::Bootprint => &self.bootprints,
+            _ => &self.terrains,
+        }
+    }
+
+    pub(crate) fn table_mut(&mut self, block: Block) -> &mut Table {
+        match block {
+            Block::Splash => &mut self.splashes,
+            Block::Bootprint => &mut self.bootprints,
+            _ => &mut self.terrains,
+        }
+    }
+
+    /// The names worth suggesting for one that is not defined.
+    pub(crate) fn names(&self, block: Block) -> impl Iterator<Item = &str> {
+        let own = self.table(block).values().map(|entry| entry.resolved.name.as_str());
+        defaults::stock(block, self.engine).iter().copied().chain(own)
+    }
+}
+
+fn lookup<'a>(table: &'a Table, name: &str) -> Option<&'a Resolved> {
+    table.get(&name.to_ascii_lowercase()).map(|entry| &entry.resolved)
+}
