@@ -13,6 +13,9 @@ pub trait AnyCodec: Format + sealed::Sealed {
     /// Whether decoding and encoding gives the lump back.
     fn round_trips(&self, lump: &[u8], context: &Context<'_>) -> Result<bool>;
 
+    /// Whether two lumps are the same in their [comparable](Codec::comparable) parts.
+    fn are_equivalent(&self, one: &[u8], other: &[u8], context: &Context<'_>) -> Result<bool>;
+
     /// Decodes a lump to its JSON form.
     fn decode_json(&self, lump: &[u8], context: &Context<'_>) -> Result<Json>;
 
@@ -62,8 +65,11 @@ pub trait AnyCodec: Format + sealed::Sealed {
 
 impl<C: Codec> AnyCodec for C {
     fn round_trips(&self, lump: &[u8], context: &Context<'_>) -> Result<bool> {
-        let again = self.encode(&self.decode(lump, context)?, context)?;
-        Ok(again == lump || self.comparable(&again, context)? == self.comparable(lump, context)?)
+        self.are_equivalent(&self.encode(&self.decode(lump, context)?, context)?, lump, context)
+    }
+
+    fn are_equivalent(&self, one: &[u8], other: &[u8], context: &Context<'_>) -> Result<bool> {
+        Ok(one == other || self.comparable(one, context)? == self.comparable(other, context)?)
     }
 
     fn decode_json(&self, lump: &[u8], context: &Context<'_>) -> Result<Json> {

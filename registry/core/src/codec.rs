@@ -48,7 +48,8 @@ pub trait Codec: Format {
 
     /// Says whether a file is this format's editable form, to be imported on its way into a WAD.
     fn adopt(&self, file: &Candidate<'_>) -> Option<Claim> {
-        let is_ours = file.has_extension("json")
+        let is_ours = !self.info().is_text
+            && file.has_extension("json")
             && self.detect(file).is_some_and(|claim| claim.confidence >= Confidence::Named);
         Confidence::Named.when(is_ours, "is JSON under the lump's name")
     }

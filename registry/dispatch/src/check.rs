@@ -20,17 +20,12 @@ pub struct Problem<'a> {
 
 impl Document {
     /// Checks the structure and every lump, nested archives too, and reports in order.
-    ///
-    /// A loose file is taken to be of `format`, if that is given.
-    pub fn check(&self, format: Option<&str>, report: &mut dyn FnMut(Problem<'_>)) -> Result<()> {
-        let format = format.filter(|_| self.is_loose());
-        format.map(|id| self.dispatcher.registry().get(id)).transpose()?;
+    pub fn check(&self, report: &mut dyn FnMut(Problem<'_>)) {
         for finding in &self.outline().findings {
             report(Problem { document: self, entry: None, finding });
         }
         let checked = self.map_entries(|entry| {
-            let findings = entry.with_format(format).and_then(check_lump);
-            findings.unwrap_or_else(|error| (vec![error.into()], false))
+            check_lump(entry).unwrap_or_else(|error| (vec![error.into()], false))
         });
         let mut clashes = clashes(self);
         for (entry, (mut findings, is_archive)) in self.entries().zip(checked) {
@@ -40,9 +35,8 @@ impl Document {
             for finding in &findings {
                 report(Problem { document: self, entry: Some(entry), finding });
             }
-            nested.map_or(Ok(()), |inner| inner.check(None, report))?;
+            nested.into_iter().for_each(|inner| inner.check(report));
         }
-        Ok(())
     }
 }
 
@@ -73,7 +67,8 @@ fn clashes(document: &Document) -> HashMap<usize, Finding> {
             && !is_repeated_path
             && !document.dispatcher.is_cumulative(key)
         {
-            let message = format!("@{} {winner} has the same lump name, and hides it", winner.index());
+            let message =
+                format!("@{} {winner} has the same lump name, and hides it", winner.index());
             clashes.insert(entry.index(), Finding::warning(message));
         }
     }

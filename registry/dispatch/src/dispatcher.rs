@@ -5,7 +5,8 @@ use std::{
 };
 
 use lumpkit_core::{
-    Archive, Data, Error, Finding, Limits, Progress, Registry, Result, ResultExt, Scope,
+    Archive, Data, Error, Finding, Limits, Lump, Namespace, Progress, Registry, Result, ResultExt,
+    Scope, ShortName,
 };
 
 use crate::{Document, loose};
@@ -43,6 +44,36 @@ impl Dispatcher {
     #[must_use]
     pub fn with_base(&self, base: Archive) -> Self {
         self.with_scope(self.scope.fork().with_archive(base))
+    }
+
+    /// Loads one global lump beneath all archives. The file is that lump, its editable form, or
+    /// an archive that has it.
+    pub fn with_base_lump(&self, name: &str, path: impl AsRef<Path>) -> Result<Self> {
+        let source = self.open_any(path)?;
+        let mut files = match source.is_loose() {
+            true => {
+                let file = source.entry(0);
+                let extension = file.name().extension().unwrap_or_default();
+                vec![Lump::new([name.as_bytes(), b".", extension].concat(), file.data().clone())]
+            }
+            false => {
+                let mut found = None;
+                source.visit_all(&mut |document| {
+                    let index = document.outline().find(Namespace::Global, ShortName::new(name));
+                    found = index
+                        .map(|index| Lump::new(name, document.entry(index).data().clone()))
+                        .or(found.take());
+                    Ok(())
+                })?;
+                let missing =
+                    || Error::invalid(format_args!("it has no {name}")).within(source.label());
+                vec![found.ok_or_else(missing)?]
+            }
+        };
+        let mut base = Archive::new(&loose::Loose);
+        self.import_files(&base, &mut files, &Default::default()).within(source.label())?;
+        base.lumps = files;
+        Ok(self.with_base(base))
     }
 
     fn with_scope(&self, scope: Scope) -> Self {
@@ -113,6 +144,14 @@ impl Dispatcher {
         let mut document = Document::of_file(self, archive, path, data);
         document.is_changed = !losses.is_empty();
         Ok((document, losses.into_iter().map(|loss| loss.within(path.display())).collect()))
+    }
+
+    /// Starts an empty archive of the kind that a path names. Saving it writes that file.
+    pub fn create(&self, path: impl AsRef<Path>) -> Result<Document> {
+        let archive = Archive::new(self.registry.container_for(path.as_ref())?);
+        let mut document = Document::of_file(self, archive, path.as_ref(), Data::default());
+        document.is_changed = true;
+        Ok(document)
     }
 
     /// Takes up an archive that is in no file. Messages call it by `label`.

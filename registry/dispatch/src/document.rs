@@ -4,7 +4,9 @@ use std::{
     sync::Arc,
 };
 
-use lumpkit_core::{Archive, Context, Data, Lump, Outline, Result, ResultExt, Scope, text::Printable};
+use lumpkit_core::{
+    Archive, Context, Data, Lump, Outline, Result, ResultExt, Scope, text::Printable,
+};
 use rayon::prelude::*;
 
 use crate::{Dispatcher, Entry, loose, nesting::Nesting};
@@ -19,6 +21,8 @@ pub struct Document {
     pub(crate) origin: Option<Origin>,
     pub(crate) nesting: Nesting,
     pub(crate) is_changed: bool,
+    /// The format that a loose file is taken for.
+    pub(crate) format: Option<&'static str>,
     label: String,
     content: Content,
 }
@@ -53,8 +57,18 @@ impl Document {
         Self::with_origin(dispatcher, archive, label, None)
     }
 
-    pub(crate) fn of_file(dispatcher: &Dispatcher, archive: Archive, path: &Path, data: Data) -> Self {
-        Self::with_origin(dispatcher, archive, label_of(path), Some(Origin { path: path.into(), data }))
+    pub(crate) fn of_file(
+        dispatcher: &Dispatcher,
+        archive: Archive,
+        path: &Path,
+        data: Data,
+    ) -> Self {
+        Self::with_origin(
+            dispatcher,
+            archive,
+            label_of(path),
+            Some(Origin { path: path.into(), data }),
+        )
     }
 
     fn with_origin(
@@ -64,9 +78,18 @@ impl Document {
         origin: Option<Origin>,
     ) -> Self {
         let stored = origin.as_ref().map_or_else(|| archive.size(), |origin| origin.data.len());
-        let content = Content::new(dispatcher, archive, origin.as_ref().map(|origin| &*origin.path));
+        let content =
+            Content::new(dispatcher, archive, origin.as_ref().map(|origin| &*origin.path));
         let (dispatcher, nesting) = (dispatcher.clone(), Nesting::outermost(stored));
-        Self { dispatcher, origin, nesting, is_changed: false, label, content }
+        Self { dispatcher, origin, nesting, is_changed: false, format: None, label, content }
+    }
+
+    /// Takes a loose file to be of the format with this id, if one is given. An archive's lumps
+    /// are still detected.
+    pub fn with_format(mut self, id: Option<&str>) -> Result<Self> {
+        let format = id.map(|id| self.dispatcher.registry().get(id)).transpose()?;
+        self.format = format.filter(|_| self.is_loose()).map(|format| format.info().id);
+        Ok(self)
     }
 
     /// The dispatcher that opened it.
@@ -147,6 +170,15 @@ impl Document {
         self.is_changed = self.is_changed || !is_same(self.archive(), &archive).unwrap_or(false);
         let path = self.origin.as_ref().map(|origin| &*origin.path);
         self.content = Content::new(&self.dispatcher, archive, path);
+    }
+
+    pub(crate) fn layer(&self) -> Arc<(Archive, Outline)> {
+        self.content.layer.clone()
+    }
+
+    /// Data is read when it is used, so a source that changed meanwhile may have given anything.
+    pub(crate) fn ensure_source_unchanged(&self) -> Result<()> {
+        self.origin.as_ref().map_or(Ok(()), |origin| origin.data.ensure_unchanged())
     }
 
     /// A dispatcher for which this document lies beneath.

@@ -2,7 +2,7 @@ use std::{borrow::Cow, fmt};
 
 use lumpkit_core::{
     AnyCodec, Candidate, Claim, Context, Data, Error, Handler, Limit, Lump, Map, Name, Namespace,
-    Naming, Place, Result, Role, json::Json,
+    Naming, Place, Result, Role, Scope, json::Json,
 };
 
 use crate::Document;
@@ -18,13 +18,14 @@ pub struct Entry<'d> {
 impl<'d> Entry<'d> {
     pub(crate) fn new(document: &'d Document, index: usize) -> Self {
         assert!(index < document.archive().lumps.len(), "no lump has the index {index}");
-        Self { document, index, forced: None }
+        let forced = document.format.and_then(|id| document.dispatcher.registry().get(id).ok());
+        Self { document, index, forced }
     }
 
     /// Takes the lump to be of the format with this id, if one is given, whatever detection says.
     pub fn with_format(self, id: Option<&str>) -> Result<Self> {
         let registry = self.document.dispatcher.registry();
-        Ok(Self { forced: id.map(|id| registry.get(id)).transpose()?, ..self })
+        Ok(Self { forced: id.map(|id| registry.get(id)).transpose()?.or(self.forced), ..self })
     }
 
     /// The document that holds it.
@@ -110,20 +111,25 @@ impl<'d> Entry<'d> {
 
     /// Its decoded value as JSON.
     pub fn decode(&self) -> Result<Json> {
-        self.with_codec(|codec, bytes, context| codec.decode_json(bytes, context))
+        self.with_codec_in(self.document.scope(), |codec, bytes, context| {
+            codec.decode_json(bytes, context)
+        })
     }
 
     /// What is worth showing a person of its decoded value.
     pub fn summarise(&self) -> Result<Json> {
-        self.with_codec(|codec, bytes, context| codec.summarise_lump(bytes, context))
+        self.with_codec_in(self.document.scope(), |codec, bytes, context| {
+            codec.summarise_lump(bytes, context)
+        })
     }
 
     /// Runs its codec on its bytes, passes on the codec's notes, and names the lump in an error.
-    pub(crate) fn with_codec<T>(
+    pub(crate) fn with_codec_in<T>(
         &self,
+        scope: &Scope,
         job: impl FnOnce(&dyn AnyCodec, &[u8], &Context<'_>) -> Result<T>,
     ) -> Result<T> {
-        let context = self.context();
+        let context = self.document.context_in(scope, self.index);
         let result = self.codec().and_then(|codec| job(codec, &self.read()?, &context));
         let notes = context.into_notes().into_iter();
         self.document.dispatcher.note_all(notes.map(|note| note.within(self)));

@@ -5,10 +5,14 @@
 //! code here names a format.
 
 mod check;
+mod convert;
 mod dispatcher;
 mod document;
+mod edit;
 mod entry;
+mod folder;
 mod loose;
+mod measure;
 mod nesting;
 mod output;
 mod select;
@@ -17,7 +21,9 @@ mod verify;
 pub use check::Problem;
 pub use dispatcher::Dispatcher;
 pub use document::Document;
+pub use edit::{AddOptions, Anchor, NewFile};
 pub use entry::Entry;
+pub use folder::{Destination, Existing, ExtractOptions, Extracted, MapStyle};
 pub use output::Staged;
 pub use select::Match;
 pub use verify::Verdict;

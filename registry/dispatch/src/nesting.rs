@@ -54,7 +54,8 @@ impl Entry<'_> {
         };
         let archive = container.read(&data, limits)?;
         let nesting = outer.nesting.enter(self.index(), archive.size(), limits)?;
-        let mut inner = Document::new(&outer.as_base(), archive, format!("{}/{self}", outer.label()));
+        let mut inner =
+            Document::new(&outer.as_base(), archive, format!("{}/{self}", outer.label()));
         inner.nesting = nesting;
         Ok(Some(inner))
     }

@@ -9,7 +9,7 @@ use std::{
 use lumpkit_core::{Data, Error, ErrorKind, Result, ResultExt, Sink, WriteOptions};
 use tempfile::{Builder, NamedTempFile};
 
-use crate::Document;
+use crate::{Document, measure::written_size};
 
 /// A file that is written in full and not yet in place. Dropping it leaves the target as it was.
 #[derive(Debug)]
@@ -130,6 +130,11 @@ impl Document {
         self.stage(path.as_ref(), options)?.commit()
     }
 
+    /// Goes through a write that keeps nothing, and gives the file's size.
+    pub fn measure(&self, options: &WriteOptions) -> Result<u64> {
+        written_size(self.archive(), options).within(self.label())
+    }
+
     /// Does all of [`save_as`](Self::save_as) but the last step, so that several files can be
     /// put in place together.
     pub fn stage(&self, path: &Path, options: &WriteOptions) -> Result<Staged> {
@@ -143,8 +148,7 @@ impl Document {
             Some(source) if is_copy => source.copy_to(out),
             _ => self.archive().container().write(self.archive(), out, &options),
         });
-        // Data is read as it is written, so a source that changed may have given anything.
-        source.map_or(Ok(()), Data::ensure_unchanged)?;
+        self.ensure_source_unchanged()?;
         let mut staged = written?;
         let is_target = |origin: &&crate::document::Origin| {
             fs::canonicalize(&origin.path).is_ok_and(|origin| origin == staged.target)

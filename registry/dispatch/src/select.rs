@@ -171,9 +171,9 @@ impl Pattern {
     fn new(selector: &str) -> Self {
         // A trailing slash means the folder and all that is in it.
         let selector = selector.to_lowercase() + if selector.ends_with('/') { "*" } else { "" };
-        let within = selector.split_once('/').and_then(|(namespace, rest)| {
-            Some((namespace.parse().ok()?, WildMatch::new(rest)))
-        });
+        let within = selector
+            .split_once('/')
+            .and_then(|(namespace, rest)| Some((namespace.parse().ok()?, WildMatch::new(rest))));
         Self { whole: WildMatch::new(&selector), within }
     }
 

@@ -34,7 +34,8 @@ impl Verdict {
 impl Document {
     /// Round-trips every lump, those of nested archives too, and reports each in order.
     pub fn verify(&self, report: &mut dyn FnMut(Entry<'_>, &Verdict)) {
-        let verdicts = self.map_entries(|entry| verdict(entry).unwrap_or_else(|e| Some(Verdict::Error(e))));
+        let verdicts =
+            self.map_entries(|entry| verdict(entry).unwrap_or_else(|e| Some(Verdict::Error(e))));
         for (entry, verdict) in self.entries().zip(verdicts) {
             match verdict {
                 Some(verdict) => report(entry, &verdict),

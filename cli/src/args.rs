@@ -1,0 +1,205 @@
+//! Arguments that several commands share.
+
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use lumpkit_core::{Limit, Limits, WriteOptions, text::counted};
+use lumpkit_dispatch::Document;
+
+use crate::app::App;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub(crate) struct Global {
+    /// Print only data, warnings and errors
+    #[arg(short, long, global = true)]
+    pub(crate) quiet: bool,
+    /// Use at most this many threads [default: one a core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Limit on the lumps in one archive
+    #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
+    max_lumps: Option<u64>,
+    /// Limit on an archive's unpacked bytes, such as 32G
+    #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
+    max_size: Option<u64>,
+    /// Limit on the bytes of one lump that is decoded
+    #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
+    max_lump_size: Option<u64>,
+    /// Limit on the compression ratio
+    #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
+    max_ratio: Option<u64>,
+    /// Limit on archives inside archives
+    #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
+    max_nesting: Option<u64>,
+    /// Limit on the pixels of one lump
+    #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
+    max_pixels: Option<u64>,
+}
+
+impl Global {
+    pub(crate) fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        for (limit, value) in [
+            (Limit::Lumps, self.max_lumps),
+            (Limit::Size, self.max_size),
+            (Limit::LumpSize, self.max_lump_size),
+            (Limit::Ratio, self.max_ratio),
+            (Limit::Nesting, self.max_nesting),
+            (Limit::Pixels, self.max_pixels),
+        ] {
+            value.into_iter().for_each(|value| limits.set(limit, value));
+        }
+        limits
+    }
+
+    pub(crate) fn limit_threads(&self) -> Result<()> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?)
+    }
+}
+
+/// A whole number, perhaps with K, M or G for a power of 1024.
+fn amount(text: &str) -> Result<u64> {
+    let power = ["K", "M", "G"].iter().position(|unit| text.to_ascii_uppercase().ends_with(unit));
+    let digits = &text[..text.len() - usize::from(power.is_some())];
+    let unit = power.map_or(1, |power| 1 << (10 * (power + 1)));
+    digits.parse::<u64>()?.checked_mul(unit).context("the number is too large")
+}
+
+/// What codecs may know beyond the archive itself.
+#[derive(Args)]
+pub(crate) struct Surroundings {
+    /// An archive that is loaded first, such as the IWAD, for what this one borrows
+    #[arg(long, value_name = "ARCHIVE")]
+    base: Vec<PathBuf>,
+    /// A WAD, PK3 or PLAYPAL with the colours to use when the archive has none
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+    /// A choice for a codec; each format's page names its own
+    #[arg(long = "option", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    options: Vec<(String, String)>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String)> {
+    let (key, value) = text.split_once('=').context("write it as KEY=VALUE")?;
+    Ok((key.to_ascii_lowercase(), value.into()))
+}
+
+impl Surroundings {
+    /// Call it before opening the archive.
+    pub(crate) fn load(&self, app: &mut App) -> Result<()> {
+        for (key, value) in &self.options {
+            app.dispatcher = app.dispatcher.with_option(key, value);
+        }
+        for base in &self.base {
+            app.dispatcher = app.dispatcher.with_base(app.dispatcher.open(base)?.archive().clone());
+        }
+        if let Some(palette) = &self.palette {
+            app.dispatcher = app.dispatcher.with_base_lump("PLAYPAL", palette)?;
+        }
+        Ok(())
+    }
+}
+
+/// Where a command that changes a file puts the result.
+#[derive(Args)]
+pub(crate) struct InPlace {
+    /// Write here and leave the input alone; the extension chooses WAD or PK3
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Say what would be done, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl InPlace {
+    /// Says what was done, or in a dry run would have been.
+    pub(crate) fn report(&self, app: &mut App, done: impl std::fmt::Display) {
+        app.say(format_args!("{}{done}", if self.dry_run { "dry run: would have " } else { "" }));
+    }
+
+    pub(crate) fn save(&self, app: &mut App, document: Document) -> Result<()> {
+        match &self.output {
+            Some(output) => write(app, document, output, &Writing::plain(self.dry_run)),
+            None if self.dry_run => rehearse(app, &document, &WriteOptions::default()),
+            None => Ok(app.watch(|| document.save())?),
+        }
+    }
+}
+
+/// Where and how a command that makes an archive writes it.
+#[derive(Args)]
+pub(crate) struct NewArchive {
+    /// The archive to write; the extension chooses WAD or PK3
+    #[arg(short, long, value_name = "ARCHIVE")]
+    pub(crate) output: PathBuf,
+    #[command(flatten)]
+    pub(crate) writing: Writing,
+}
+
+#[derive(Args)]
+pub(crate) struct Writing {
+    /// Compress a PK3 anew, from 0 (stored) to 12
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=12))]
+    level: Option<u8>,
+    /// Drop dead space, and store equal lumps of a WAD once
+    #[arg(long)]
+    compact: bool,
+    /// Leave out what a WAD cannot hold of a PK3, instead of stopping
+    #[arg(long)]
+    pub(crate) lossy: bool,
+    /// Say what would be done, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Writing {
+    fn plain(dry_run: bool) -> Self {
+        Self { level: None, compact: false, lossy: false, dry_run }
+    }
+}
+
+impl NewArchive {
+    pub(crate) fn save(&self, app: &mut App, document: Document) -> Result<()> {
+        write(app, document, &self.output, &self.writing)
+    }
+}
+
+/// Writes a document as the kind of archive that the path names, or else as the kind it is.
+pub(crate) fn write(
+    app: &mut App,
+    mut document: Document,
+    path: &Path,
+    writing: &Writing,
+) -> Result<()> {
+    if let (false, Ok(container)) =
+        (document.is_loose(), app.dispatcher.registry().container_for(path))
+    {
+        document.convert(container, writing.lossy)?;
+    }
+    let mut options = WriteOptions::default();
+    (options.level, options.compact) = (writing.level, writing.compact);
+    if writing.dry_run {
+        return rehearse(app, &document, &options);
+    }
+    app.watch(|| document.save_as(path, &options))?;
+    if !document.is_loose() {
+        app.say(format_args!(
+            "wrote {} to {}",
+            counted(document.archive().lumps.len(), "lump"),
+            path.display()
+        ));
+    }
+    Ok(())
+}
+
+fn rehearse(app: &mut App, document: &Document, options: &WriteOptions) -> Result<()> {
+    let size = app.watch(|| document.measure(options))?;
+    app.say(format_args!("dry run: {size} bytes would be written"));
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! One module a command: arguments in, a library call, a report out.
+
+mod cat;
+mod check;
+mod decode;
+mod edit;
+mod extract;
+mod formats;
+mod list;
+mod manual;
+mod pack;
+mod repack;
+mod set;
+mod show;
+mod verify;
+
+use anyhow::Result;
+
+use crate::app::App;
+
+macro_rules! commands {
+    ($($variant:ident($arguments:ty),)+) => {
+        #[derive(clap::Subcommand)]
+        pub(crate) enum Command {
+            $($variant($arguments),)+
+        }
+
+        impl Command {
+            pub(crate) fn run(self, app: &mut App) -> Result<()> {
+                match self {
+                    $(Self::$variant(command) => command.run(app),)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    List(list::List),
+    Cat(cat::Cat),
+    Show(show::Show),
+    Extract(extract::Extract),
+    Pack(pack::Pack),
+    Decode(decode::Decode),
+    Encode(decode::Encode),
+    Verify(verify::Verify),
+    Check(check::Check),
+    Add(edit::Add),
+    Replace(edit::Replace),
+    Remove(edit::Remove),
+    Rename(edit::Rename),
+    Move(edit::Move),
+    Set(set::Set),
+    Unset(set::Unset),
+    Repack(repack::Repack),
+    Formats(formats::Formats),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}

@@ -1,0 +1,134 @@
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use lumpkit_core::{
+    Severity,
+    json::{Json, json},
+    text::{Printable, counted},
+};
+use lumpkit_dispatch::{Document, Problem};
+
+use crate::{
+    app::{App, style_of},
+    args::Surroundings,
+    snippet::Source,
+};
+
+/// Find what an engine would trip over
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lumpkit check mod.pk3 --base doom2.wad --engine gzdoom")]
+pub(crate) struct Check {
+    /// Archives, loose files or extracted folders
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Also report what this engine rejects
+    #[arg(long, ignore_case = true, value_parser = ["gzdoom", "k8vavoom"])]
+    engine: Option<String>,
+    /// The game, for formats that depend on it
+    #[arg(long, ignore_case = true, value_parser = ["doom", "heretic", "hexen", "strife", "chex"])]
+    game: Option<String>,
+    /// Take loose files to be of this format
+    #[arg(long, value_name = "ID")]
+    format: Option<String>,
+    /// Print one JSON object a finding
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+impl Check {
+    pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.surroundings.load(app)?;
+        for (key, value) in [("engine", &self.engine), ("game", &self.game)] {
+            if let Some(value) = value {
+                app.dispatcher = app.dispatcher.with_option(key, &value.to_ascii_lowercase());
+            }
+        }
+        app.for_each(&self.files, |app, path| {
+            let document =
+                app.dispatcher.open_file_or_folder(path)?.with_format(self.format.as_deref())?;
+            self.check(app, &document)
+        })
+    }
+
+    fn check(&self, app: &mut App, document: &Document) -> Result<()> {
+        let (mut objects, mut text, mut severities) = (Vec::new(), String::new(), Vec::new());
+        let mut sources = Sources::default();
+        app.watch(|| {
+            document.check(&mut |problem| {
+                severities.push(problem.finding.severity);
+                match self.json {
+                    true => objects.push(to_json(problem, sources.of(problem))),
+                    false => text.extend([render(problem, sources.of(problem)), "\n".into()]),
+                }
+            })
+        });
+        if severities.contains(&Severity::Error) {
+            app.mark_findings();
+        }
+        objects.iter().try_for_each(|object| app.json(object))?;
+        app.out.flush()?;
+        anstream::AutoStream::auto(io::stdout()).write_all(text.as_bytes())?;
+
+        let count = |severity| severities.iter().filter(|&&found| found == severity).count();
+        let (errors, warnings) = (
+            counted(count(Severity::Error), "error"),
+            counted(count(Severity::Warning), "warning"),
+        );
+        app.say(format_args!("{}: {errors}, {warnings}", document.label()));
+        Ok(())
+    }
+}
+
+/// The text of the latest lump that had a finding with a span.
+#[derive(Default)]
+struct Sources(Option<((String, usize), Source)>);
+
+impl Sources {
+    fn of(&mut self, problem: Problem<'_>) -> Option<&Source> {
+        let entry = problem.entry.filter(|_| problem.finding.span.is_some())?;
+        let key = (problem.document.label().to_string(), entry.index());
+        if self.0.as_ref().is_none_or(|(known, _)| *known != key) {
+            self.0 = Some((key, Source::new(entry.read().ok()?.into_owned())));
+        }
+        self.0.as_ref().map(|(_, source)| source)
+    }
+}
+
+fn render(
+    Problem { document, entry, finding, .. }: Problem<'_>,
+    source: Option<&Source>,
+) -> String {
+    let place = match entry.filter(|_| !document.is_loose()) {
+        Some(entry) => format!("{}: {entry}", document.label()),
+        None => document.label().into(),
+    };
+    match (source, finding.span.clone()) {
+        (Some(source), Some(span)) => source.render(&place, finding, span),
+        _ => {
+            let (style, text) = (style_of(finding.severity), Printable(finding.to_string()));
+            format!("{style}{}:{style:#} {place}: {text}", finding.severity)
+        }
+    }
+}
+
+fn to_json(Problem { document, entry, finding, .. }: Problem<'_>, source: Option<&Source>) -> Json {
+    let position =
+        source.zip(finding.span.as_ref()).map(|(source, span)| source.position(span.start));
+    json!({
+        "archive": document.label(),
+        "index": entry.map(|entry| entry.index()),
+        "name": entry.map(|entry| entry.name().to_text()),
+        "map": entry.and_then(|entry| entry.map()).map(|map| map.name.to_string()),
+        "severity": finding.severity.to_string(),
+        "place": Some(&finding.place).filter(|place| !place.is_empty()),
+        "line": position.map(|(line, _)| line),
+        "column": position.map(|(_, column)| column),
+        "message": finding.message,
+        "help": finding.help,
+    })
+}

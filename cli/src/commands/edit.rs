@@ -1,0 +1,178 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use lumpkit_core::{Namespace, text::counted};
+use lumpkit_dispatch::{AddOptions, Anchor, NewFile};
+
+use crate::{
+    app::App,
+    args::{InPlace, Surroundings},
+};
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+struct Beside {
+    /// Put them just before this lump or map
+    #[arg(long, value_name = "SELECTOR")]
+    before: Option<String>,
+    /// Put them just after this lump or map
+    #[arg(long, value_name = "SELECTOR")]
+    after: Option<String>,
+}
+
+impl Beside {
+    fn anchor(self) -> Option<Anchor> {
+        self.before.map(Anchor::Before).or(self.after.map(Anchor::After))
+    }
+}
+
+fn open(path: &PathBuf, raw: bool) -> Result<NewFile> {
+    let mut file = NewFile::open(path)?;
+    file.raw = raw;
+    Ok(file)
+}
+
+/// Add files to an archive, converted to suit a WAD
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  lumpkit add mod.wad art/BOSSA1.png --namespace sprites --palette doom2.wad"
+)]
+pub(crate) struct Add {
+    /// The archive; it is made if it does not exist
+    archive: PathBuf,
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The lump's name, or its path in a PK3 [default: the file's]
+    #[arg(long)]
+    name: Option<String>,
+    /// sprites, flats, patches, textures, graphics, sounds, music, maps and so on
+    #[arg(long, value_name = "NS")]
+    namespace: Option<Namespace>,
+    #[command(flatten)]
+    beside: Beside,
+    /// Add to this archive inside the archive
+    #[arg(long, value_name = "SELECTOR")]
+    inside: Option<String>,
+    /// Take the bytes as they are
+    #[arg(long)]
+    raw: bool,
+    #[command(flatten)]
+    target: InPlace,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+impl Add {
+    pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.surroundings.load(app)?;
+        let files = self.files.iter().map(|path| open(path, self.raw)).collect::<Result<_>>()?;
+        let mut options = AddOptions::default();
+        (options.name, options.namespace) = (self.name, self.namespace);
+        (options.anchor, options.inside) = (self.beside.anchor(), self.inside);
+        let is_new = !self.archive.exists();
+        let mut document = if is_new {
+            app.dispatcher.create(&self.archive)
+        } else {
+            app.dispatcher.open(&self.archive)
+        }?;
+        document.add(files, &options)?;
+        let new = if is_new { "the new " } else { "" };
+        self.target.save(app, document)?;
+        self.target.report(
+            app,
+            format_args!(
+                "added {} to {new}{}",
+                counted(self.files.len(), "file"),
+                self.archive.display()
+            ),
+        );
+        Ok(())
+    }
+}
+
+/// Replace a lump's content, converted to its format, or a whole map
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lumpkit replace mod.wad DSPISTOL shot.wav")]
+pub(crate) struct Replace {
+    archive: PathBuf,
+    selector: String,
+    file: PathBuf,
+    /// Take the bytes as they are
+    #[arg(long)]
+    raw: bool,
+    #[command(flatten)]
+    target: InPlace,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+impl Replace {
+    pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.surroundings.load(app)?;
+        let mut document = app.dispatcher.open(&self.archive)?;
+        document.replace(&self.selector, &open(&self.file, self.raw)?)?;
+        self.target.save(app, document)
+    }
+}
+
+/// Remove lumps or maps
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lumpkit remove mod.wad 'DEMO?' MAP31")]
+pub(crate) struct Remove {
+    archive: PathBuf,
+    #[arg(required = true, value_name = "SELECTOR")]
+    selectors: Vec<String>,
+    #[command(flatten)]
+    target: InPlace,
+}
+
+impl Remove {
+    pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        let mut document = app.dispatcher.open(&self.archive)?;
+        let count = document.remove(&self.selectors)?;
+        self.target.save(app, document)?;
+        self.target.report(app, format_args!("removed {}", counted(count, "lump")));
+        Ok(())
+    }
+}
+
+/// Rename a lump or a map
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lumpkit rename mod.wad MAP01 MAP07")]
+pub(crate) struct Rename {
+    archive: PathBuf,
+    selector: String,
+    /// In a PK3, the folder and extension stay unless you give new ones
+    name: String,
+    #[command(flatten)]
+    target: InPlace,
+}
+
+impl Rename {
+    pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        let mut document = app.dispatcher.open(&self.archive)?;
+        document.rename(&self.selector, &self.name)?;
+        self.target.save(app, document)
+    }
+}
+
+/// Move lumps or maps to another place in the order
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lumpkit move mod.wad MAP07 --before MAP02")]
+pub(crate) struct Move {
+    archive: PathBuf,
+    selector: String,
+    #[command(flatten)]
+    beside: Beside,
+    #[command(flatten)]
+    target: InPlace,
+}
+
+impl Move {
+    pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        let anchor = self.beside.anchor().context("say where, with --before or --after")?;
+        let mut document = app.dispatcher.open(&self.archive)?;
+        document.move_to(&self.selector, &anchor)?;
+        self.target.save(app, document)
+    }
+}

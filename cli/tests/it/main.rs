@@ -1,0 +1,5 @@
+//! Tests of the `lumpkit` binary, as one program so that it is linked once.
+#![cfg(test)]
+
+mod round_trip;
+mod support;

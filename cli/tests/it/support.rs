@@ -1,0 +1,99 @@
+//! Runs the binary in a folder of its own.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use lumpkit_core::{Archive, Container, Lump};
+use lumpkit_dispatch::{Dispatcher, Document};
+use tempfile::TempDir;
+
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_lumpkit");
+
+pub(crate) struct Sandbox(TempDir);
+
+pub(crate) struct Run {
+    pub(crate) status: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Sandbox {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    pub(crate) fn copy(&self, from: &Path, name: &str) {
+        self.write(name, fs::read(from).unwrap());
+    }
+
+    pub(crate) fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Writes an archive of these names and contents.
+    pub(crate) fn archive(
+        &self,
+        name: &str,
+        container: &'static dyn Container,
+        lumps: &[(&str, &[u8])],
+    ) {
+        let lumps = lumps.iter().map(|&(name, bytes)| Lump::new(name, bytes)).collect();
+        self.write(name, Archive::with_lumps(container, lumps).to_bytes().unwrap());
+    }
+
+    pub(crate) fn open(&self, name: &str) -> Document {
+        Dispatcher::new(lumpkit_builtin::registry()).open(self.path(name)).unwrap()
+    }
+
+    /// An archive's names and contents, in order.
+    pub(crate) fn lumps(&self, name: &str) -> Vec<(Vec<u8>, Vec<u8>)> {
+        let document = self.open(name);
+        document
+            .entries()
+            .map(|entry| (entry.name().as_bytes().into(), entry.read().unwrap().into()))
+            .collect()
+    }
+
+    /// Runs arguments that are separated by spaces.
+    pub(crate) fn run(&self, arguments: &str) -> Run {
+        let output =
+            Command::new(BINARY).args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let status = output.status.code().unwrap_or_else(|| panic!("`{arguments}` was killed"));
+        Run { status, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    /// Runs a command that must end with this status.
+    #[track_caller]
+    pub(crate) fn expect(&self, status: i32, arguments: &str) -> Run {
+        let run = self.run(arguments);
+        assert_eq!(run.status, status, "`{arguments}`:\n{}{}", run.stdout, run.stderr);
+        run
+    }
+
+    /// Runs a command that must succeed.
+    #[track_caller]
+    pub(crate) fn ok(&self, arguments: &str) -> Run {
+        self.expect(0, arguments)
+    }
+
+    /// Runs a command that must fail, with a message that holds this text.
+    #[track_caller]
+    pub(crate) fn fails(&self, arguments: &str, message: &str) {
+        let run = self.expect(2, arguments);
+        assert!(run.stderr.contains(message), "`{arguments}` said: {}", run.stderr);
+    }
+}

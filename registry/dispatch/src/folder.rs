@@ -1,0 +1,26 @@
+//! Archives as folders of files, and the manifest that makes the way back exact.
+
+mod destination;
+mod export;
+mod extract;
+mod import;
+mod manifest;
+mod map_file;
+mod names;
+mod pack;
+mod plan;
+mod single;
+mod tree;
+
+pub use destination::{Destination, Existing};
+pub(crate) use export::Export;
+pub use extract::{ExtractOptions, Extracted, MapStyle};
+use import::Input;
+pub(crate) use import::{Import, apply_amendments};
+pub(crate) use plan::Style;
+pub(crate) use tree::Tree;
+
+/// The manifest's name in an extracted folder.
+const MANIFEST: &str = "lumpkit.toml";
+/// The folder for what a rebuild needs and nobody edits.
+const PRIVATE: &str = ".lumpkit";

@@ -1,0 +1,93 @@
+use std::{
+    collections::HashSet,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
+
+use lumpkit_core::{Finding, Result, text::counted};
+
+use super::{Destination, Existing, Export, Style, Tree, plan::Selection};
+use crate::Document;
+
+/// Choices for [`Document::extract`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ExtractOptions {
+    /// Extracts only what these [select](Document::select).
+    pub selectors: Vec<String>,
+    /// Writes each lump's own bytes, and converts nothing.
+    pub raw: bool,
+    /// The form of maps. Without it they are WADs, or raw lumps if all else is raw.
+    pub maps: Option<MapStyle>,
+    /// Writes into a folder that is not empty.
+    pub force: bool,
+}
+
+/// The form that maps are extracted in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapStyle {
+    /// `maps/NAME.wad`, which a map editor opens.
+    Wad,
+    /// `maps/NAME/`, with the records as JSON.
+    Json,
+    /// `maps/NAME/`, with each lump's own bytes.
+    Raw,
+}
+
+/// What [`Document::extract`] did.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Extracted {
+    /// Lumps in all.
+    pub lumps: usize,
+    /// Those written in an editable form.
+    pub converted: usize,
+    /// Those whose original is kept too, because the encoder packs them differently.
+    pub kept: usize,
+}
+
+impl Document {
+    /// Writes lumps as files that people can edit, with a manifest from which
+    /// [`pack`](crate::Dispatcher::pack) rebuilds the archive exactly.
+    pub fn extract(&self, folder: impl AsRef<Path>, options: &ExtractOptions) -> Result<Extracted> {
+        let folder = folder.as_ref();
+        let matches = self.select_all(&options.selectors)?;
+        let selection = (!matches.is_empty()).then(|| Selection::of(&matches));
+        let maps = options.maps.unwrap_or(if options.raw { MapStyle::Raw } else { MapStyle::Wad });
+        let style = Style { converts: !options.raw, maps, is_for_engine: false };
+
+        let existing = if options.force { Existing::Replace } else { Existing::RefuseAny };
+        let destination = Destination::new(folder, existing)?;
+        let written = destination.has_other_files().then(Mutex::<HashSet<String>>::default);
+        let put = |_, path: &str, data| {
+            if let Some(written) = &written {
+                written.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+            }
+            destination.put(path, &data)
+        };
+        let extracted = Export::new(self, &put).all(selection.as_ref(), style)?;
+        self.ensure_source_unchanged()?;
+        destination.commit()?;
+        if let Some(written) = written {
+            self.warn_of_strays(
+                folder,
+                &written.into_inner().unwrap_or_else(PoisonError::into_inner),
+            );
+        }
+        Ok(extracted)
+    }
+
+    fn warn_of_strays(&self, folder: &Path, written: &HashSet<String>) {
+        let Ok(tree) = Tree::of_folder(folder, usize::MAX, self.dispatcher.limits()) else {
+            return;
+        };
+        let strays: Vec<_> =
+            tree.visible().filter(|path| !written.contains(&*path.to_text())).collect();
+        if let Some(first) = strays.first() {
+            let count = counted(strays.len(), "other file");
+            let message = format!("it also holds {count}, such as {first}, which `pack` would add");
+            self.dispatcher.note(Finding::warning(message).within(folder.display()));
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Turns editable files into lumps, in the order that their dependencies need.
+
+use std::collections::BTreeMap;
+
+use lumpkit_core::{
+    Archive, Candidate, Context, Data, Editable, Finding, Handler, Limit, Limits, Lump, Name,
+    Namespace, Naming, Properties, Result, ResultExt, Scope, ShortName, Stage,
+};
+use rayon::prelude::*;
+
+use crate::{Dispatcher, entry::codec_of, loose::Loose};
+
+/// One lump that is to be made from an editable form.
+pub(crate) struct Import<'r> {
+    /// Where the result goes in the archive.
+    pub(crate) index: usize,
+    pub(crate) format: &'r Handler,
+    /// What messages call the input.
+    pub(crate) path: Name,
+    pub(crate) input: Input,
+    pub(crate) properties: Properties,
+    /// Used instead for as long as the input means the same.
+    pub(crate) original: Option<Data>,
+}
+
+pub(crate) enum Input {
+    File(Data),
+    Folder(Vec<Lump>),
+}
+
+impl<'r> Import<'r> {
+    pub(crate) fn of_file(index: usize, format: &'r Handler, file: &Lump) -> Self {
+        let (path, input) = (file.name.clone(), Input::File(file.data.clone()));
+        Self { index, format, path, input, properties: Properties::default(), original: None }
+    }
+
+    fn size(&self) -> u64 {
+        match &self.input {
+            Input::File(data) => data.len(),
+            Input::Folder(files) => files.iter().map(|file| file.data.len()).sum(),
+        }
+    }
+
+    fn editable(&self, limits: &Limits) -> Result<Editable> {
+        limits.check(Limit::LumpSize, self.size())?;
+        let mut editable = match &self.input {
+            Input::File(data) => {
+                let extension = String::from_utf8_lossy(self.path.extension().unwrap_or_default());
+                Editable::file(&extension, data.bytes()?.into_owned())
+            }
+            Input::Folder(files) => {
+                let read =
+                    |file: &Lump| Ok((file.name.to_text().into(), file.data.bytes()?.into()));
+                Editable::folder(files.iter().map(read).collect::<Result<BTreeMap<_, _>>>()?)
+            }
+        };
+        editable.properties = self.properties.clone();
+        Ok(editable)
+    }
+
+    /// `trial` is for work whose notes and amendments must not count.
+    pub(crate) fn run(&self, context: &Context<'_>, trial: &Context<'_>) -> Result<Data> {
+        let codec = codec_of(self.format)?;
+        let bytes = codec.import_lump(&self.editable(context.limits())?, context)?;
+        let as_extracted = |original: &Data| -> Result<Vec<u8>> {
+            context.limits().check(Limit::LumpSize, original.len())?;
+            codec.import_lump(&codec.export_lump(&original.bytes()?, trial)?, trial)
+        };
+        let is_unchanged = |original: &&Data| as_extracted(original).is_ok_and(|was| was == bytes);
+        Ok(self.original.as_ref().filter(is_unchanged).cloned().unwrap_or_else(|| bytes.into()))
+    }
+}
+
+impl Dispatcher {
+    /// Fills in the data of imported lumps, and gives the other lumps that codecs amended.
+    pub(crate) fn import_all(
+        &self,
+        archive: &mut Archive,
+        imports: &[Import<'_>],
+        memory: &Properties,
+    ) -> Result<Vec<Lump>> {
+        let scope_of = |archive: &Archive| {
+            self.scope.fork().with_archive(archive.clone()).with_memory(memory.clone())
+        };
+        let of_stage = |stage| {
+            imports.iter().filter(|import| import.format.info().stage == stage).collect::<Vec<_>>()
+        };
+        self.progress().begin(imports.iter().map(Import::size).sum());
+
+        let providers = of_stage(Stage::Provides);
+        if !providers.is_empty() {
+            self.import_together(archive, &providers, &scope_of(archive))?;
+        }
+        let scope = scope_of(archive);
+        for import in of_stage(Stage::Amends) {
+            self.import_together(archive, &[import], &scope)?;
+        }
+        self.import_together(archive, &of_stage(Stage::Ordinary), &scope)?;
+        self.note_all(scope.notes());
+        Ok(scope.amendments())
+    }
+
+    /// Every failure is reported, so that one run shows all that is wrong with a folder.
+    fn import_together(
+        &self,
+        archive: &mut Archive,
+        imports: &[&Import<'_>],
+        scope: &Scope,
+    ) -> Result<()> {
+        let trial = scope.fork().with_memory(scope.memory());
+        let run = |import: &&Import<'_>| {
+            let context = scope.context_of(import.index);
+            let data = import.run(&context, &trial.context_of(import.index)).within(&import.path);
+            self.progress().advance(import.size());
+            (data, context.into_notes())
+        };
+        let mut failure = None;
+        for (import, (data, notes)) in
+            imports.iter().zip(imports.par_iter().map(run).collect::<Vec<_>>())
+        {
+            self.note_all(notes.into_iter().map(|note| note.within(&import.path)));
+            match data {
+                Ok(data) => archive.lumps[import.index].data = data,
+                Err(error) => self.note_all(failure.replace(error).map(Finding::from)),
+            }
+        }
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// Converts the files, named by PK3 convention, that a WAD cannot take as they are, and gives
+    /// the lumps that this amended.
+    pub(crate) fn adopt(
+        &self,
+        archive: &Archive,
+        files: &mut Vec<Lump>,
+        memory: &Properties,
+    ) -> Result<Vec<Lump>> {
+        match archive.container().naming() {
+            Naming::Short if !files.is_empty() => self.import_files(archive, files, memory),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Imports each file that a codec takes for its editable form.
+    pub(crate) fn import_files(
+        &self,
+        archive: &Archive,
+        files: &mut Vec<Lump>,
+        memory: &Properties,
+    ) -> Result<Vec<Lump>> {
+        let import_of = |(index, file): (usize, &Lump)| -> Result<_> {
+            let head = file.data.head(Candidate::HEAD_LEN).within(&file.name)?;
+            let format =
+                self.registry().adopter(&Candidate::at_path(&file.name, file.data.len(), &head));
+            Ok(format.map(|format| Import::of_file(index, format, file)))
+        };
+        let imports: Vec<_> = files.par_iter().enumerate().map(import_of).collect();
+        let imports: Vec<_> =
+            imports.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+        let mut added = Archive::with_lumps(&Loose, std::mem::take(files));
+        let amendments =
+            self.with_base(archive.clone()).import_all(&mut added, &imports, memory)?;
+        *files = added.lumps;
+        Ok(amendments)
+    }
+}
+
+/// Puts amended lumps in place of those that an engine would take, or adds them.
+pub(crate) fn apply_amendments(
+    archive: &mut Archive,
+    amendments: Vec<Lump>,
+    limits: &Limits,
+) -> Result<()> {
+    for lump in amendments {
+        match archive.outline().find(Namespace::Global, ShortName::new(&lump.name)) {
+            Some(index) => archive.lumps[index].data = lump.data,
+            None => {
+                let file = Lump::new([lump.name.as_bytes(), b".lmp"].concat(), lump.data);
+                archive.container().admit(archive, vec![file], limits)?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,169 @@
+//! The files that a pack may use. A manifest reaches nothing else, so it cannot name a file
+//! outside its folder.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use lumpkit_core::{Data, Error, Limit, Limits, Lump, Name, Result, ResultExt, text::Printable};
+use walkdir::{DirEntry, WalkDir};
+
+use super::PRIVATE;
+
+/// Files that desktops leave in folders, in lower case.
+const LITTER: [&[u8]; 2] = [b"thumbs.db", b"desktop.ini"];
+
+#[derive(Default)]
+pub(crate) struct Tree {
+    /// By path in lower case, so a folder packs alike on every system.
+    files: BTreeMap<Vec<u8>, Vec<File>>,
+}
+
+struct File {
+    path: Name,
+    /// A file that cannot be used is an error only if it is needed.
+    data: Result<Data>,
+    is_taken: bool,
+}
+
+impl Tree {
+    /// Lists a folder to a depth, and its private folder in full.
+    pub(crate) fn of_folder(root: &Path, depth: usize, limits: &Limits) -> Result<Self> {
+        let real_root = fs::canonicalize(root).within(root.display())?;
+        if !real_root.is_dir() {
+            return Err(
+                Error::invalid("this is a file, and a folder is needed").within(root.display())
+            );
+        }
+        let mut tree = Self::default();
+        let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
+        let mut count = 0;
+        while let Some(found) = walk.next() {
+            count += 1;
+            limits.check(Limit::Lumps, count).within(root.display())?;
+            let found = match found {
+                Ok(found) => found,
+                Err(error) => {
+                    let path = relative(root, error.path().unwrap_or(root));
+                    tree.insert(path, Err(Error::from(std::io::Error::from(error))));
+                    continue;
+                }
+            };
+            let path = relative(root, found.path());
+            let is_outside = found.path_is_symlink()
+                && !fs::canonicalize(found.path()).is_ok_and(|real| real.starts_with(&real_root));
+            if found.file_type().is_dir() {
+                let is_private = parts(&path).any(|part| part == PRIVATE.as_bytes());
+                let is_skipped = !is_private && (is_hidden(&path) || found.depth() >= depth);
+                if is_skipped || is_outside {
+                    walk.skip_current_dir();
+                }
+                if is_skipped || !is_outside {
+                    continue;
+                }
+            }
+            tree.insert(path, data_of(found, is_outside));
+        }
+        Ok(tree)
+    }
+
+    pub(crate) fn of_lumps(lumps: impl IntoIterator<Item = Lump>) -> Self {
+        let mut tree = Self::default();
+        lumps.into_iter().for_each(|lump| tree.insert(lump.name, Ok(lump.data)));
+        tree
+    }
+
+    fn insert(&mut self, path: Name, data: Result<Data>) {
+        let rivals = self.files.entry(path.as_bytes().to_ascii_lowercase()).or_default();
+        let at = rivals.partition_point(|rival| rival.path <= path);
+        rivals.insert(at, File { path, data, is_taken: false });
+    }
+
+    /// Takes a file if it is there. Letter case counts only where two files differ by it alone.
+    pub(crate) fn take(&mut self, path: &str) -> Result<Option<Data>> {
+        let path = normal(path);
+        let Some(rivals) = self.files.get_mut(path.to_ascii_lowercase().as_bytes()) else {
+            return Ok(None);
+        };
+        let exact = rivals.iter().position(|file| file.path.as_bytes() == path.as_bytes());
+        rivals[exact.unwrap_or(0)].take().map(|lump| Some(lump.data))
+    }
+
+    pub(crate) fn require(&mut self, path: &str) -> Result<Data> {
+        self.take(path)?.ok_or_else(|| {
+            Error::invalid(format_args!("{} is listed, and is not in the folder", Printable(path)))
+        })
+    }
+
+    /// Takes the visible files below a folder that are not taken yet, named from there, in order.
+    pub(crate) fn take_rest(&mut self, folder: &str) -> Result<Vec<Lump>> {
+        let mut prefix = normal(folder).to_ascii_lowercase().into_bytes();
+        if !prefix.is_empty() && !prefix.ends_with(b"/") {
+            prefix.push(b'/');
+        }
+        let below = self
+            .files
+            .range_mut(prefix.clone()..)
+            .take_while(|(path, _)| path.starts_with(&prefix));
+        let rest = below
+            .flat_map(|(_, rivals)| rivals)
+            .filter(|file| !file.is_taken && !is_hidden(&file.path));
+        let shorten = |lump: Lump| Lump::new(&lump.name.as_bytes()[prefix.len()..], lump.data);
+        rest.map(|file| file.take().map(shorten)).collect()
+    }
+
+    /// The paths of the files that would be packed.
+    pub(crate) fn visible(&self) -> impl Iterator<Item = &Name> {
+        self.untaken().filter(|path| !is_hidden(path))
+    }
+
+    /// The files that are neither taken nor visible, our own aside.
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = &Name> {
+        self.untaken().filter(|path| {
+            !parts(path)
+                .any(|part| part.starts_with(PRIVATE.as_bytes()) || part.starts_with(b".git"))
+        })
+    }
+
+    pub(crate) fn untaken(&self) -> impl Iterator<Item = &Name> {
+        self.files.values().flatten().filter(|file| !file.is_taken).map(|file| &file.path)
+    }
+}
+
+impl File {
+    fn take(&mut self) -> Result<Lump> {
+        self.is_taken = true;
+        Ok(Lump::new(self.path.clone(), self.data.clone().within(&self.path)?))
+    }
+}
+
+fn data_of(found: DirEntry, is_outside: bool) -> Result<Data> {
+    if is_outside {
+        return Err(Error::invalid("this link leads out of the folder")
+            .advise("copy what it names instead"));
+    }
+    if !found.file_type().is_file() {
+        return Err(Error::invalid("this is not a regular file"));
+    }
+    let metadata = fs::metadata(found.path())?;
+    Ok(Data::at_path(found.into_path(), &metadata))
+}
+
+/// A path below the root, with `/` between its parts on every system.
+pub(crate) fn relative(root: &Path, path: &Path) -> Name {
+    let parts = path.strip_prefix(root).unwrap_or(path).iter();
+    parts.map(|part| part.as_encoded_bytes()).collect::<Vec<_>>().join(&b'/').into()
+}
+
+/// A path as the tree spells it, from one as a person may type it.
+fn normal(path: &str) -> String {
+    let parts = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+    parts.collect::<Vec<_>>().join("/")
+}
+
+fn parts(path: &Name) -> impl Iterator<Item = &[u8]> {
+    path.as_bytes().split(|&byte| byte == b'/')
+}
+
+fn is_hidden(path: &Name) -> bool {
+    let is_litter = |part: &[u8]| LITTER.iter().any(|litter| part.eq_ignore_ascii_case(litter));
+    parts(path).any(|part| part.starts_with(b".") || is_litter(part))
+}
