@@ -1,8 +1,48 @@
-//! SKINDEF and S_SKIN player skins.
+//! Player skins: SKINDEF, `S_SKIN` and SKININFO.
+//!
+//! ```
+//! use lumpkit_skindef::{Action, SkindefText};
+//!
+//! let mut text = SkindefText::parse(b"[Info]\nSprite = BOB1\n[Idle]\nFrames = AB* ; blinks\n");
+//! text.set("Idle/Rate", Some("7"))?;
+//! assert!(text.to_bytes().ends_with(b"; blinks\nRate = 7\n"));
+//!
+//! let steps = text.skin()?.steps(Action::Idle)?;
+//! assert_eq!((&*steps[1].sprite, steps[1].frame.frame), ("BOB1", 'B'));
+//! assert_eq!(steps[1].duration.as_millis(), 200);
+//! # Ok::<(), lumpkit_core::Error>(())
+//! ```
 
+mod assets;
+mod check_legacy;
+mod check_s_skin;
+mod check_skindef;
+mod codecs;
+mod convert;
+mod find;
+mod frames;
+mod preview;
+mod s_skin;
+mod skin;
+mod skindef;
+mod standard;
+mod tree;
+mod words;
+
+pub use codecs::{Simple, Skindef};
+pub use convert::Converted;
+pub use find::AnySkin;
+pub use frames::{Frame, Modifier};
 use lumpkit_core::{Registry, Result};
+pub use lumpkit_lexer::Game;
+pub use s_skin::{SimpleSkin, SimpleText};
+pub use skin::{Animation, Skin, Step};
+pub use skindef::SkindefText;
+pub use words::{Action, Gender, Sound};
 
 /// Registers this crate's formats.
-pub fn register(_registry: &mut Registry) -> Result<()> {
-    Ok(())
+pub fn register(registry: &mut Registry) -> Result<()> {
+    registry.register_codec(Skindef)?;
+    registry.register_codec(Simple::SSkin)?;
+    registry.register_codec(Simple::Skininfo)
 }

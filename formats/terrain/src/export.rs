@@ -198,7 +198,8 @@ impl Exporter<'_> {
                 );
             }
             // What a modified definition started from is unknown, so nothing in it goes without saying.
-            if value != defaults[key] || resolved.is_stock {
+            // Older GZDooms default to another mask, so that is always spelled out too.
+            if value != defaults[key] || resolved.is_stock || key == "damagetimemask" {
                 carried.insert(key, value.unwrap_or_else(|| "None".into()));
             }
         }
@@ -208,17 +209,26 @@ impl Exporter<'_> {
 
         let source_defaults: IndexMap<_, _> = defaults::properties(block, source).collect();
         for (&key, setting) in &resolved.properties {
-            let is_covered = used.contains(key)
-                || key.ends_with("stepvolume")
-                    && setting.value.as_ref() == resolved.get("walkingstepvolume");
-            let is_default =
-                source_defaults.get(key) == Some(&setting.value) && key != "runningstepvolume";
-            let cannot_clear = resolved.is_stock
-                && setting.value == Some(Value::Flag(false))
-                && !target.is_vavoom();
-            if (cannot_clear || !is_covered && !is_default) && setting.origin.is_some() {
+            let is_lost = match resolved.properties.get("walkingstepvolume") {
+                // The others have one volume, and it is given the walking one.
+                Some(walking) if key.ends_with("stepvolume") => {
+                    let is_heard = setting.origin.is_some()
+                        || resolved
+                            .get(&key.replace("volume", "time"))
+                            .is_some_and(|time| *time != Value::Integer(0));
+                    is_heard && setting.value != walking.value
+                }
+                _ if resolved.is_stock && setting.value == Some(Value::Flag(false)) => true,
+                _ => {
+                    !used.contains(key)
+                        && setting.origin.is_some()
+                        && source_defaults.get(key) != Some(&setting.value)
+                }
+            };
+            if is_lost {
+                let origin = setting.origin.as_ref().or(resolved.origin.as_ref());
                 self.lose(
-                    setting.origin.as_ref(),
+                    origin,
                     format_args!("`{key}` of {}: {target} cannot say it", resolved.name),
                 );
             }

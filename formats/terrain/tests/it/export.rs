@@ -65,7 +65,7 @@ fn whatever_changes_its_meaning_is_listed() {
         ("floor LONGFLATNAME Water", Engine::K8Vavoom, "8 characters"),
         ("terrain T { damageonland }", Engine::ZDoom, "`damageonland` of T"),
         (
-            "terrain T { k8vavoom { walkingstepvolume .5 crouchingstepvolume .5 } }",
+            "terrain T { k8vavoom { walkingstepvolume .5 runningsteptime 1 } }",
             Engine::GzDoom,
             "`runningstepvolume`",
         ),

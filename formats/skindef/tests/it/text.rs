@@ -1,0 +1,166 @@
+//! Reading, writing and editing.
+
+use lumpkit_core::json::{from_json, json, to_json};
+use lumpkit_skindef::{Action, Game, Gender, SimpleText, Skin, SkindefText, Sound};
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+
+use crate::sample;
+
+fn skin(text: &str) -> Skin {
+    SkindefText::parse(text.as_bytes()).skin().unwrap()
+}
+
+#[test]
+fn every_sound_and_animation_is_read() {
+    let sounds = "death1 death2 death3 death4 xdeath1 xdeath2 xdeath3 wimpydeath crazydeath burndeath pain100_1 \
+        pain100_2 pain75_1 pain75_2 pain50_1 pain50_2 pain25_1 pain25_2 grunt1 land1 jump1 gibbed fist usefail \
+        puzzfail weaponlaugh evillaugh poison falling splat";
+    let actions = "Idle Running Attacking Firing Climbing Crouching Crawling JumpUp Falling Landing Swimming \
+        Death ExtremeDeath BurnDeath FreezeDeath HeadFlying HeadOnGround";
+    let lines = sounds.split(' ').map(|name| format!("{} = {name}\n", name.to_uppercase()));
+    let sections =
+        actions.split(' ').map(|name| format!("[{}]\nSprite = {name}\n", name.to_lowercase()));
+    let skin = skin(&format!("[Sounds]\n{}", lines.chain(sections).collect::<String>()));
+    assert_eq!((skin.sounds.len(), skin.animations.len()), (30, 17));
+    assert!(Sound::ALL.iter().all(|sound| skin.sounds[sound] == sound.as_str()));
+    assert!(
+        Action::ALL
+            .iter()
+            .all(|action| skin.animations[action].sprite.as_deref() == Some(action.as_str()))
+    );
+}
+
+#[test]
+fn each_modifier_belongs_to_the_frame_before_it() {
+    let skin = skin("[Death]\nFrames = \"^a*!@#%$^()[]_\\\"");
+    assert_eq!(
+        to_json(&skin.animations[0].frames).unwrap(),
+        json!([
+            {"frame": "^"},
+            {"frame": "A", "modifiers": ["bright", "pain-sound", "death-sound", "non-solid", "pop-skull", "burn-sound", "gib-sound", "freeze", "shatter"]},
+            {"frame": "["}, {"frame": "]"}, {"frame": "_"}, {"frame": "\\"},
+        ])
+    );
+}
+
+#[test]
+fn defaults_come_from_the_game_and_from_info() {
+    let sarge = skin(&sample("skindef"));
+    assert_eq!(
+        (sarge.name.as_deref(), sarge.face.as_deref(), sarge.gender),
+        (Some("Old Sarge"), Some("STF"), Some(Gender::Cyborg))
+    );
+    let ranges = [Game::Doom, Game::Heretic, Game::Hexen].map(|game| sarge.colours(game));
+    assert_eq!(ranges, [[112, 127], [225, 240], [146, 163]].map(Some));
+    assert_eq!(skin("[Info]\nColorRange = 1, 9").colours(Game::Hexen), Some([1, 9]));
+    let idle = &sarge.steps(Action::Idle).unwrap()[0];
+    assert_eq!((&*idle.sprite, idle.duration.as_millis()), ("PLAY", 114));
+    let saved = format!("\u{feff}{}", sample("skindef").replace('\n', " \r\n"));
+    assert_eq!(skin(&saved), sarge);
+}
+
+#[test]
+fn s_skin_is_read_as_zdoom_reads_it() {
+    let text = "NAME = \"A B\" sprite=bob1 /* c */ crouchsprite =\nBOB2 face = BOB gender = Object scale = .5\n\
+        game = hexen class = C dsoof = OOF *grunt = GRUNT *pain25 = P1 *pain = P2 *pain50 = P3\nflags = A|B c";
+    let skin = SimpleText::parse(text.as_bytes()).skins().unwrap().remove(0);
+    let mut model = to_json(&skin).unwrap();
+    model["sounds"].take();
+    assert_eq!(
+        model,
+        json!({"name": "A B", "sprite": "bob1", "crouchsprite": "BOB2", "face": "BOB", "gender": "cyborg",
+        "scale": 0.5, "game": "doom", "class": "C", "sounds": null, "other": {"flags": "A | B c"}})
+    );
+    let sounds = [Sound::Grunt, Sound::Land, Sound::Pain25B, Sound::Pain50A, Sound::Poison]
+        .map(|sound| skin.sound(sound));
+    assert_eq!(sounds, [Some("OOF"), Some("OOF"), Some("P2"), Some("P3"), None]);
+}
+
+#[test]
+fn a_skindef_edit_touches_only_its_own_bytes() {
+    for (path, new, old_text, new_text) in [
+        ("info/gender", Some("female"), "cyborg", "female"),
+        ("Info/Name", Some("a;b"), "Old Sarge", "a;b"),
+        ("Idle/rate", Some("2"), "frames = A\n", "frames = A\nRate = 2\n"),
+        ("Sounds/jump1", None, "jump1  = DSOOF\n", ""),
+        ("Idle", None, "[idle]\nframes = A\n", ""),
+        ("jumpup/frames", Some("B*"), "KLMN\n", "KLMN\n[JumpUp]\nFrames = B*\n"),
+    ] {
+        let crlf = |text: String| text.replace('\n', "\r\n");
+        let mut text = SkindefText::parse(crlf(sample("skindef")).as_bytes());
+        text.set(path, new).unwrap();
+        assert_eq!(
+            String::from_utf8(text.to_bytes()).unwrap(),
+            crlf(sample("skindef").replace(old_text, new_text))
+        );
+    }
+    for (path, new, expected) in [
+        ("Idle/Rate", "x", "whole number"),
+        ("Idel/Rate", "1", "`Idle`?"),
+        ("Info/Name", "a\n[b]", "no line"),
+    ] {
+        let error = SkindefText::parse(b"").set(path, Some(new)).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn skins_in_braces_are_edited_by_name_or_index() {
+    let mut text = SimpleText::parse(b"{ name = A } // one\n{\n\tname = B\n}\n");
+    assert!(text.set("face", Some("BOB")).is_err());
+    text.set("b/face", Some("BOB")).unwrap();
+    text.set("0/name", Some("C D")).unwrap();
+    assert_eq!(text.to_bytes(), b"{ name = \"C D\" } // one\n{\n\tname = B\n\tface = BOB\n}\n");
+    text.update(&text.skins().unwrap()[..1]).unwrap();
+    assert_eq!(text.to_bytes(), b"{ name = \"C D\" } // one\n");
+}
+
+#[test]
+fn an_update_keeps_comments_and_unknown_keys() {
+    let original = sample("skindef") + "[Hat]\nSize = 3\n";
+    let mut text = SkindefText::parse(original.as_bytes());
+    let mut edited = text.skin().unwrap();
+    edited.gender = Some(Gender::Male);
+    edited.animations[&Action::Running].rate = None;
+    text.update(&edited).unwrap();
+    assert_eq!(
+        text.to_bytes(),
+        original.replace("cyborg", "male").replace("Rate   = 7\n", "").as_bytes()
+    );
+    assert_eq!(from_json::<SkindefText>(to_json(&text).unwrap()).unwrap().skin().unwrap(), edited);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_prints_back_and_can_be_checked(words in prop::collection::vec(select(vec![
+        &b"[Idle]"[..], b"[", b"Frames", b"name", b"=", b"=", b" ", b"\t", b"\r\n", b"\"", b"//", b"/*", b";", b"{", b"}", b"\xFF", b"\0", b"A#",
+    ],), 0..20)) {
+        use lumpkit_core::{Codec, Scope};
+        use lumpkit_skindef::{Simple, Skindef};
+        let text = words.concat();
+        prop_assert_eq!(&SkindefText::parse(&text).to_bytes(), &text);
+        prop_assert_eq!(&SimpleText::parse(&text).to_bytes(), &text);
+        let (zdoom, legacy) = (Scope::default(), Scope::default().with_option("engine", "legacy"));
+        let findings = [Skindef.check(&text, &zdoom.context()), Simple::Skininfo.check(&text, &zdoom.context()), Simple::SSkin.check(&text, &legacy.context())];
+        prop_assert!(findings.iter().flatten().filter_map(|finding| finding.span.clone()).all(|span| text.get(span).is_some()));
+    }
+
+    #[test]
+    fn an_edit_reads_back_and_changes_nothing_else(name in "[a=;/ \"\\[{é]{1,6}") {
+        let mut skindef = SkindefText::parse(sample("skindef").as_bytes());
+        let mut expected = skindef.skin().unwrap();
+        match skindef.set("Info/Name", Some(&name)) {
+            Ok(()) => expected.name = Some(name.clone()),
+            Err(_) => prop_assert!(name.contains('"')),
+        }
+        prop_assert_eq!(SkindefText::parse(&skindef.to_bytes()).skin().unwrap(), expected);
+
+        let mut simple = SimpleText::parse(sample("s_skin").as_bytes());
+        let mut expected = simple.skins().unwrap();
+        simple.set("class", Some(&name)).unwrap();
+        expected[0].class = Some(name);
+        prop_assert_eq!(SimpleText::parse(&simple.to_bytes()).skins().unwrap(), expected);
+    }
+}
