@@ -93,5 +93,6 @@ fn zdoom_loads_an_export_and_obeys_it() {
 
     let hot =
         b"terrain Hot { damageamount 5 damagetimemask 31 k8vavoom { detectfloorflat \"*\" } }";
-    assert_eq!(health_with(&export(&[hot], Engine::GzDoom)), Some(90));
+    // It hurts at tics 0, 32 and 64.
+    assert_eq!(health_with(&export(&[hot], Engine::GzDoom)), Some(85));
 }
