@@ -1,0 +1,182 @@
+//! The tree that holds every byte of a scene.
+
+use std::ops::Range;
+
+use lumpkit_core::{Error, Finding, Result, Severity, text::without_mark};
+use lumpkit_lexer::error_at;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use crate::{Element, Kind, Value, parse, write};
+
+/// A scene or prefab, with its spacing, spelling and mistakes. Its serde form is its root
+/// [`Element`].
+#[derive(Debug, Clone)]
+pub struct Document {
+    pub(crate) nodes: Vec<Node>,
+    /// What is wrong with the markup. Errors leave the text without a model.
+    pub(crate) problems: Vec<Finding>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Node {
+    Tag(Box<Tag>),
+    Text(Vec<u8>),
+    /// A prolog, a comment, or markup that makes no sense.
+    Other(Vec<u8>),
+}
+
+/// An element as it is written.
+#[derive(Debug, Clone)]
+pub(crate) struct Tag {
+    pub(crate) kind: Kind,
+    pub(crate) name: Piece,
+    pub(crate) attributes: Vec<Attribute>,
+    /// The `>` or `/>`.
+    pub(crate) end: Piece,
+    pub(crate) children: Vec<Node>,
+    pub(crate) close: Option<Piece>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Attribute {
+    pub(crate) name: Piece,
+    /// Its lead ends in the opening quote.
+    pub(crate) value: Piece,
+    pub(crate) quote: u8,
+}
+
+/// A name or a value, with the punctuation before it.
+#[derive(Debug, Clone)]
+pub(crate) struct Piece {
+    pub(crate) lead: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) start: usize,
+}
+
+impl Document {
+    /// Reads a scene. Any bytes will do: what makes no sense is kept, for a check to report.
+    pub fn parse(text: &[u8]) -> Self {
+        parse::document(text)
+    }
+
+    /// Writes an element as tidy text.
+    pub fn from_root(root: &Element) -> Result<Self> {
+        let document = Self::parse((write::element(root)? + "\n").as_bytes());
+        document.root_tag().map_err(|error| Error::invalid(error.message()))?;
+        Ok(document)
+    }
+
+    /// Prints the tree.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        self.nodes.iter().for_each(|node| node.print(&mut out));
+        out
+    }
+
+    /// What it says. Broken markup is an error; a value of the wrong type stays text.
+    pub fn root(&self) -> Result<Element> {
+        self.root_tag().map(Tag::element)
+    }
+
+    pub(crate) fn root_tag(&self) -> Result<&Tag> {
+        match self.problems.iter().find(|problem| problem.severity == Severity::Error) {
+            Some(problem) => Err(error_at(problem, &self.to_bytes())),
+            None => tags(&self.nodes).next().ok_or_else(|| Error::malformed(parse::NO_ROOT)),
+        }
+    }
+}
+
+pub(crate) fn tags(nodes: &[Node]) -> impl DoubleEndedIterator<Item = &Tag> {
+    nodes.iter().filter_map(|node| if let Node::Tag(tag) = node { Some(&**tag) } else { None })
+}
+
+impl Node {
+    fn print(&self, out: &mut Vec<u8>) {
+        let tag = match self {
+            Self::Text(bytes) | Self::Other(bytes) => return out.extend_from_slice(bytes),
+            Self::Tag(tag) => tag,
+        };
+        tag.name.print(out);
+        for Attribute { name, value, quote } in &tag.attributes {
+            name.print(out);
+            value.print(out);
+            out.push(*quote);
+        }
+        tag.end.print(out);
+        tag.children.iter().for_each(|child| child.print(out));
+        tag.close.iter().for_each(|close| close.print(out));
+    }
+}
+
+impl Tag {
+    pub(crate) fn tags(&self) -> impl DoubleEndedIterator<Item = &Tag> {
+        tags(&self.children)
+    }
+
+    /// The first of a name, which is the one that the engine finds.
+    pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name.bytes == name.as_bytes())
+    }
+
+    pub(crate) fn opening(&self) -> Range<usize> {
+        self.name.lead_start()..self.end.span().end
+    }
+
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.name.lead_start()..self.close.as_ref().unwrap_or(&self.end).span().end
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let texts = self
+            .children
+            .iter()
+            .filter_map(|child| if let Node::Text(bytes) = child { Some(bytes) } else { None });
+        let words: Vec<_> = texts
+            .map(|bytes| without_mark(bytes).trim_ascii())
+            .filter(|text| !text.is_empty())
+            .collect();
+        String::from_utf8_lossy(&words.join(&b' ')).into()
+    }
+
+    pub(crate) fn element(&self) -> Element {
+        let mut element = Element::new(self.kind.clone());
+        for Attribute { name, value, .. } in &self.attributes {
+            let value = Value::of(&self.kind, &name.text(), &value.text());
+            element.attributes.entry(name.text()).or_insert(value);
+        }
+        element.text = self.text();
+        element.children = self.tags().map(Self::element).collect();
+        element
+    }
+}
+
+impl Piece {
+    pub(crate) fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes).into()
+    }
+
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.start..self.start + self.bytes.len()
+    }
+
+    pub(crate) fn lead_start(&self) -> usize {
+        self.start - self.lead.len()
+    }
+
+    fn print(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.lead);
+        out.extend_from_slice(&self.bytes);
+    }
+}
+
+impl Serialize for Document {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.root().map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Document {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_root(&Element::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
