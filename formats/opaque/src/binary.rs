@@ -82,6 +82,19 @@ impl Format for Binary {
             Other(detect) => detect(lump),
         }
     }
+
+    /// Recorded audio serves as both sound and music, so its name decides, or else its size.
+    fn home_of(&self, lump: &Candidate<'_>) -> Namespace {
+        const LONGEST_SOUND: u64 = 512 << 10;
+        let begins = |prefixes: &[&str]| prefixes.iter().any(|it| lump.name.starts_with(it));
+        match self.info.id {
+            "wav" | "ogg" | "flac" | "mp3" if begins(&["D_", "O_", "MUS_"]) => Music,
+            "wav" | "ogg" | "flac" | "mp3" if begins(&["DS"]) || lump.len <= LONGEST_SOUND => {
+                Sounds
+            }
+            _ => self.info.home,
+        }
+    }
 }
 
 fn has(head: &[u8], offset: usize, signature: &[u8]) -> bool {

@@ -47,6 +47,17 @@ fn a_signature_wins_over_any_name() {
 }
 
 #[test]
+fn recorded_audio_is_filed_by_name_then_size() {
+    let folder = |name: &str, len| {
+        let (registry, name) = (registry(), Name::from(name));
+        let lump = Candidate::at_path(&name, len, b"OggS\0");
+        registry.detect(&lump).unwrap().format().home_of(&lump).as_str()
+    };
+    assert_eq!([folder("D_RUNNIN", 9), folder("THEME", 3 << 20)], ["music"; 2]);
+    assert_eq!([folder("DSWIND", 3 << 20), folder("RIFLE1", 9)], ["sounds"; 2]);
+}
+
+#[test]
 fn an_untagged_mp3_needs_a_second_frame() {
     // 128 kbit/s at 44,100 Hz is 417 bytes a frame.
     let frame = [&b"\xFF\xFB\x90\x00"[..], &[1; 413]].concat();
