@@ -1,11 +1,11 @@
 //! Matches colours to a palette.
 
-use std::fmt;
+use std::{fmt, ops::AddAssign};
 
-use lumpkit_core::text::counted;
+use lumpkit_core::{Result, text::counted};
 
 use crate::{
-    Palette, Pixel,
+    Image, Palette, Pixel,
     read::{entry, rgb},
 };
 
@@ -74,6 +74,34 @@ impl<'a> Matcher<'a> {
             self.moved.colours += uses;
         }
         Pixel::of(recent.1)
+    }
+}
+
+impl Image {
+    /// An image of the nearest colours to these, row after row, with holes where they are at
+    /// least half transparent.
+    pub fn from_rgba(
+        width: usize,
+        colours: &[[u8; 4]],
+        palette: &Palette,
+    ) -> Result<(Self, Moved)> {
+        let mut matcher = Matcher::new(palette);
+        let pixels = colours.iter().map(|&colour| matcher.pixel(colour, None, 1)).collect();
+        Ok((Self::from_pixels(width, pixels)?, matcher.moved))
+    }
+
+    /// The same picture in the nearest colours of another palette.
+    pub fn recoloured(&self, from: &Palette, to: &Palette) -> (Self, Moved) {
+        let mut matcher = Matcher::new(to);
+        let pixels = self.pixels.iter().map(|&it| matcher.pixel(from.rgba(it), None, 1)).collect();
+        (Self { pixels, ..*self }, matcher.moved)
+    }
+}
+
+impl AddAssign for Moved {
+    fn add_assign(&mut self, more: Self) {
+        self.colours += more.colours;
+        self.translucent += more.translucent;
     }
 }
 

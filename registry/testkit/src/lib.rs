@@ -28,6 +28,12 @@ pub fn iwads() -> [PathBuf; 3] {
     ["freedoom1.wad", "freedoom2.wad", "freedm.wad"].map(iwad)
 }
 
+/// A data file of the game Asylum, from `ASYLUM_DATA` or where Debian's `asylum-data` puts it.
+pub fn asylum(path: &str) -> PathBuf {
+    let folder = env::var_os("ASYLUM_DATA").unwrap_or_else(|| "/usr/share/games/asylum".into());
+    existing(Path::new(&folder).join(path))
+}
+
 /// A Python that has the packages of `.ci/requirements.txt`, which `LUMPKIT_PYTHON` names.
 pub fn python() -> PathBuf {
     existing(from_variable("LUMPKIT_PYTHON"))
