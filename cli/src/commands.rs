@@ -2,6 +2,7 @@
 
 mod cat;
 mod check;
+mod conversion;
 mod decode;
 mod edit;
 mod extract;
@@ -12,6 +13,8 @@ mod pack;
 mod repack;
 mod set;
 mod show;
+mod skin;
+mod terrain;
 mod verify;
 
 use anyhow::Result;
@@ -53,6 +56,8 @@ commands! {
     Set(set::Set),
     Unset(set::Unset),
     Repack(repack::Repack),
+    Terrain(terrain::Terrain),
+    Skin(skin::Skin),
     Formats(formats::Formats),
     Completions(manual::Completions),
     Man(manual::Man),

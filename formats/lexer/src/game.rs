@@ -38,7 +38,8 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        // `doom2` is Doom here, as it is to the engines.
+        // `doom2` and `chex` are Doom here, as they are to the engines.
+        let name = if name.eq_ignore_ascii_case("chex") { "doom" } else { name };
         let family = name.strip_suffix(['1', '2']).unwrap_or(name);
         crate::one_of("game", family, Self::ALL, Self::as_str)
     }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, ptr, sync::Arc};
 
 use indexmap::IndexMap;
 use lumpkit_core::{Context, Finding, Result, ShortName};
-use lumpkit_lexer::{Game, Lines};
+use lumpkit_lexer::Game;
 
 use crate::{Engine, Files, Problem, files, load};
 
@@ -28,7 +28,7 @@ pub(crate) fn lump(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> 
 
 fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
     let lumps: Vec<_> = context.lumps().collect();
-    let mut files = Files::default();
+    let mut files = Files::new(*context.limits());
     files.add_lumps("", &lumps)?;
     if let Some(bytes) = loose {
         let stem = context.file().and_then(|path| path.file_stem()).unwrap_or_default();
@@ -48,14 +48,10 @@ fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
     let mut findings = vec![Vec::from_iter(unknown); files.lumps.len()];
     let places: HashMap<_, _> =
         files.lumps.iter().map(|lump| address(&lump.text.bytes)).zip(0..).collect();
-    let mut lines = HashMap::new();
-    for Problem { file, text, mut finding } in problems(&files, engine, Game::chosen(context)?) {
+    for problem in problems(&files, engine, Game::chosen(context)?) {
         // DECALDEF and DECORATE have no codec, so the last TERRAIN speaks for them.
-        let place = places.get(&address(&text)).copied();
-        if let Some(span) = finding.span.take_if(|_| place.is_none()) {
-            let lines = lines.entry(address(&text)).or_insert_with(|| Lines::of(&text));
-            finding = finding.within(format_args!("{file}, line {}", lines.number(span.start)));
-        }
+        let place = places.get(&address(&problem.text)).copied();
+        let finding = if place.is_some() { problem.finding } else { problem.located() };
         if let Some(list) = findings.get_mut(place.unwrap_or(files.lumps.len().saturating_sub(1))) {
             list.push(finding);
         }

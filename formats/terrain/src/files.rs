@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use indexmap::IndexMap;
 use lumpkit_core::{
-    Archive, Data, Limits, Lump, Name, Namespace, Place, Result, ResultExt, Role, ShortName,
+    Archive, Data, Limit, Limits, Lump, Name, Namespace, Place, Result, ResultExt, Role, ShortName,
     text::Printable,
 };
 use lumpkit_indexed::Palette;
@@ -21,6 +21,7 @@ pub struct Files {
     /// By upper-case name.
     pub(crate) flats: IndexMap<String, Data>,
     palette: Option<Palette>,
+    limits: Limits,
 }
 
 /// A TERRAIN or VTERRAIN lump.
@@ -46,12 +47,21 @@ impl Text {
         Self { name: name.into(), bytes: bytes.into(), lines: Lines::of(bytes) }
     }
 
+    pub(crate) fn line(&self, offset: usize) -> usize {
+        self.lines.number(offset)
+    }
+
     pub(crate) fn origin(&self, offset: usize) -> Origin {
-        Origin { file: self.name.clone(), line: self.lines.number(offset) }
+        Origin { file: self.name.clone(), line: self.line(offset) }
     }
 }
 
 impl Files {
+    /// No files yet. The limits apply to each lump that is read.
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, ..Self::default() }
+    }
+
     /// Adds a loose file. It is TERRAIN unless its name says VTERRAIN, DECALDEF or DECORATE.
     pub fn add_file(&mut self, path: &str, bytes: &[u8]) {
         let name = ShortName::of_path(&Name::from(path.replace('\\', "/")));
@@ -70,7 +80,9 @@ impl Files {
     }
 
     pub(crate) fn add_lumps(&mut self, prefix: &str, lumps: &[(&Lump, &Place)]) -> Result<()> {
+        let limits = self.limits;
         let read = |lump: &Lump| -> Result<_> {
+            limits.check(Limit::LumpSize, lump.data.len()).within(&lump.name)?;
             Ok(Text::new(&format!("{prefix}{}", lump.name), &lump.data.bytes().within(&lump.name)?))
         };
         let mut scripts = Vec::new();
@@ -154,9 +166,10 @@ impl Files {
         load::load(self, engine, game, &[game])
     }
 
-    pub(crate) fn average_colour(&self, flat: &str, limits: &Limits) -> Result<Option<[u8; 3]>> {
+    pub(crate) fn average_colour(&self, flat: &str) -> Result<Option<[u8; 3]>> {
         let Some(data) = self.flats.get(flat) else { return Ok(None) };
-        shade::average(&data.bytes()?, self.palette.as_ref(), limits)
+        self.limits.check(Limit::LumpSize, data.len())?;
+        shade::average(&data.bytes()?, self.palette.as_ref(), &self.limits)
     }
 }
 

@@ -4,7 +4,6 @@
 //! loads them into a [`World`] that says what each flat does.
 //!
 //! ```
-//! use lumpkit_core::Limits;
 //! use lumpkit_terrain::{Document, Engine, Files, Game, Value};
 //!
 //! let mut lump = Document::parse(b"terrain Mud { footclip 4 } // shallow\nfloor MUD1 Mud\n");
@@ -14,7 +13,7 @@
 //! let mut files = Files::default();
 //! files.add_file("terrain.txt", &lump.to_bytes());
 //! let world = files.load(Engine::GzDoom, Game::Doom);
-//! let floor = world.floor("mud1", &Limits::default())?;
+//! let floor = world.floor("mud1")?;
 //! assert_eq!(floor.terrain.and_then(|mud| mud.get("footclip")), Some(&Value::Integer(6)));
 //! assert_eq!(floor.terrain_from.map(|origin| origin.line), Some(2));
 //! # Ok::<(), lumpkit_core::Error>(())

@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use indexmap::{IndexMap, IndexSet};
-use lumpkit_core::{Finding, Limits, Result, ResultExt, text::Printable};
+use lumpkit_core::{Finding, Result, ResultExt, text::Printable};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use crate::{Engine, Files, Value, defaults, files::Text, glob::Glob, keywords::Block, shade};
@@ -121,13 +121,24 @@ pub struct Problem {
     pub file: Arc<str>,
     /// Its content.
     pub text: Arc<[u8]>,
+    /// The line that the span begins on.
+    pub line: Option<usize>,
     /// What is wrong.
     pub finding: Finding,
 }
 
 impl Problem {
     pub(crate) fn new(text: &Text, finding: Finding) -> Self {
-        Self { file: text.name.clone(), text: text.bytes.clone(), finding }
+        let line = finding.span.as_ref().map(|span| text.line(span.start));
+        Self { file: text.name.clone(), text: text.bytes.clone(), line, finding }
+    }
+
+    /// The finding for where its text is not shown: it names the file and line, and has no span.
+    pub fn located(&self) -> Finding {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let mut finding = self.finding.clone().within(format_args!("{}{line}", self.file));
+        finding.span = None;
+        finding
     }
 }
 
@@ -221,7 +232,7 @@ impl World<'_> {
 
     /// Says what a flat does, whether or not an archive has it. It fails if the flat's pixels are
     /// needed and cannot be read.
-    pub fn floor(&self, flat: &str, limits: &Limits) -> Result<Floor<'_>> {
+    pub fn floor(&self, flat: &str) -> Result<Floor<'_>> {
         let flat = flat.to_ascii_uppercase();
         let default =
             self.default.as_ref().and_then(|(name, origin)| Some((self.terrain(name)?, origin)));
@@ -242,7 +253,7 @@ impl World<'_> {
         let shade = bootprint.and_then(|bootprint| bootprint.get("shade"));
         let colour = match shade.and_then(Value::maxout) {
             Some(maxout) => {
-                let average = self.files.average_colour(&flat, limits).within(Printable(&flat))?;
+                let average = self.files.average_colour(&flat).within(Printable(&flat))?;
                 average.map(|colour| shade::max_out(colour, maxout as u8))
             }
             None => shade.and_then(Value::as_text).and_then(shade::parse),

@@ -119,10 +119,10 @@ fn lumps_see_each_other_and_the_last_speaks_for_decals_and_players() {
     assert_eq!(
         lines,
         [
-            "DECORATE, line 2: k8vavoom has no `Player.BootPrintFlipp`",
-            "DECORATE, line 3: this is one end of a range",
-            "DECORATE, line 1: no decal is called `E`",
-            "DECALDEF, line 2: no bootprint is called `Mudy`",
+            "DECORATE:2: k8vavoom has no `Player.BootPrintFlipp`",
+            "DECORATE:3: this is one end of a range",
+            "DECORATE:1: no decal is called `E`",
+            "DECALDEF:2: no bootprint is called `Mudy`",
         ]
     );
 }

@@ -8,7 +8,7 @@ mod meaning;
 mod real;
 
 use lumpkit_core::{
-    Archive, Codec, Limits, Lump, Position, Scope,
+    Archive, Codec, Lump, Position, Scope,
     json::{Json, to_json},
     text::position,
 };
@@ -35,7 +35,7 @@ fn wad(lumps: &[(&str, &[u8])]) -> Archive {
 }
 
 fn floor(files: &Files, engine: Engine, game: Game, flat: &str) -> Json {
-    to_json(&files.load(engine, game).floor(flat, &Limits::default()).unwrap()).unwrap()
+    to_json(&files.load(engine, game).floor(flat).unwrap()).unwrap()
 }
 
 /// Each finding as `LINE severity: message; help`.
