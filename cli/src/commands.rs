@@ -4,11 +4,13 @@ mod cat;
 mod check;
 mod conversion;
 mod decode;
+mod diff;
 mod edit;
 mod extract;
 mod formats;
 mod list;
 mod manual;
+mod merge;
 mod pack;
 mod repack;
 mod set;
@@ -55,6 +57,8 @@ commands! {
     Move(edit::Move),
     Set(set::Set),
     Unset(set::Unset),
+    Merge(merge::Merge),
+    Diff(diff::Diff),
     Repack(repack::Repack),
     Terrain(terrain::Terrain),
     Skin(skin::Skin),

@@ -29,6 +29,7 @@ mod progress;
 mod properties;
 pub mod records;
 mod registry;
+pub mod sprite;
 pub mod text;
 
 pub use any_codec::AnyCodec;

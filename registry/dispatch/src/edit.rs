@@ -291,11 +291,7 @@ impl Document {
         let Match { route, lumps } = self.select_one(selector)?;
         self.edit_at(&route, |document| {
             let entry = document.entry(lumps.start);
-            let name = if entry.has_path() {
-                renamed_path(entry.name(), name)
-            } else {
-                name.to_ascii_uppercase().into()
-            };
+            let name = renamed(entry, name);
             let is_map_file = entry.has_path() && entry.place().namespace == Namespace::Maps;
             let mut renamed = document.clone();
             // A map's file and its marker carry one name.
@@ -415,7 +411,11 @@ fn import_over<'d>(entry: Entry<'d>, file: &NewFile) -> Result<Option<Import<'d>
     Ok(Some(import))
 }
 
-fn renamed_path(old: &Name, new: &str) -> Name {
+pub(crate) fn renamed(entry: Entry<'_>, new: &str) -> Name {
+    let old = entry.name();
+    if !entry.has_path() {
+        return new.to_ascii_uppercase().into();
+    }
     if new.contains('/') {
         return new.trim_start_matches('/').into();
     }

@@ -136,6 +136,15 @@ impl<'d> Entry<'d> {
         result.map_err(|error| self.blame(error))
     }
 
+    /// A selector for it that says its namespace too, such as `sprites/TROOA1`.
+    pub fn qualified_name(&self) -> String {
+        let place = self.place();
+        match place.namespace.folder().filter(|_| !self.has_path() && place.role == Role::Content) {
+            Some(folder) => format!("{folder}/{self}"),
+            None => self.to_string(),
+        }
+    }
+
     /// Names the archive and the lump in an error.
     pub fn blame(&self, error: Error) -> Error {
         let error = if self.document.is_loose() { error } else { error.within(self) };

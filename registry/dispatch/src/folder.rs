@@ -24,3 +24,8 @@ pub(crate) use tree::Tree;
 const MANIFEST: &str = "lumpkit.toml";
 /// The folder for what a rebuild needs and nobody edits.
 const PRIVATE: &str = ".lumpkit";
+
+/// Whether a PK3 entry is the record of a WAD that it was made from.
+pub(crate) fn is_private(path: &lumpkit_core::Name) -> bool {
+    path.as_bytes().strip_prefix(PRIVATE.as_bytes()).is_some_and(|rest| rest.starts_with(b"/"))
+}

@@ -6,6 +6,7 @@
 
 mod check;
 mod convert;
+mod diff;
 mod dispatcher;
 mod document;
 mod edit;
@@ -13,17 +14,20 @@ mod entry;
 mod folder;
 mod loose;
 mod measure;
+mod merge;
 mod nesting;
 mod output;
 mod select;
 mod verify;
 
 pub use check::Problem;
+pub use diff::{Change, ChangeKind};
 pub use dispatcher::Dispatcher;
 pub use document::Document;
 pub use edit::{AddOptions, Anchor, NewFile};
 pub use entry::Entry;
 pub use folder::{Destination, Existing, ExtractOptions, Extracted, MapStyle};
+pub use merge::Override;
 pub use output::Staged;
 pub use select::Match;
 pub use verify::Verdict;

@@ -156,6 +156,14 @@ pub(crate) fn extent(entry: Entry<'_>) -> Range<usize> {
     }
 }
 
+impl Document {
+    /// Each lump that is in no map, and each map's marker.
+    pub(crate) fn units(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.entries()
+            .filter(|entry| entry.map().is_none_or(|map| map.lumps.start == entry.index()))
+    }
+}
+
 fn split_number(selector: &str) -> Option<(&str, usize)> {
     let (rest, number) = selector.rsplit_once('@')?;
     Some((rest, number.parse().ok()?))

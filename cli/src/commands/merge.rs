@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::{
+    app::App,
+    args::{NewArchive, Surroundings},
+};
+
+/// Make one archive with the effect of loading several in order
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  lumpkit merge textures.wad monsters.pk3 maps.wad -o release.pk3"
+)]
+pub(crate) struct Merge {
+    /// Archives or extracted folders; later ones win
+    #[arg(required = true, value_name = "ARCHIVE")]
+    archives: Vec<PathBuf>,
+    #[command(flatten)]
+    target: NewArchive,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+impl Merge {
+    pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.surroundings.load(app)?;
+        let dispatcher = &app.dispatcher;
+        let container = dispatcher.registry().container_for(&self.target.output)?;
+        let open = |path: &PathBuf| {
+            if path.is_dir() { dispatcher.open_file_or_folder(path) } else { dispatcher.open(path) }
+        };
+        let documents = self.archives.iter().map(open).collect::<Result<_, _>>()?;
+        let (merged, overrides) =
+            dispatcher.merge(documents, container, self.target.writing.lossy)?;
+        // The report comes last, so that a reader who closes the pipe does not stop the work.
+        self.target.save(app, merged)?;
+        overrides.iter().try_for_each(|found| {
+            let part = found.part.as_ref().map(|part| format!(": {part}")).unwrap_or_default();
+            app.line(format_args!("{} overrides {}{part}", found.archive, found.name))
+        })
+    }
+}

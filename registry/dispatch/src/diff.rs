@@ -1,0 +1,191 @@
+//! Says what differs between two archives.
+
+mod pairing;
+
+use lumpkit_core::{Archive, Finding, Handler, Naming, Result, Side};
+use rayon::prelude::*;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use self::pairing::{Unit, pair};
+use crate::{Document, Entry, folder::is_private, select::extent};
+
+/// Longer texts are not compared line by line, which can take the square of their length.
+const MOST_LINES: usize = 20_000;
+
+/// One difference.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// What happened.
+    pub kind: ChangeKind,
+    /// The lump or map, as the new archive names it unless it was removed.
+    pub name: String,
+    /// The name that it had, if it was renamed.
+    pub old_name: Option<String>,
+    /// What changed inside it, a line each.
+    pub details: Vec<String>,
+}
+
+/// The class of a [`Change`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// Only the new archive has it.
+    Added,
+    /// Only the old archive has it.
+    Removed,
+    /// It stands elsewhere in the order.
+    Moved,
+    /// The same content has another name.
+    Renamed,
+    /// Its content differs.
+    Changed,
+}
+
+impl ChangeKind {
+    /// Its name in reports.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Moved => "moved",
+            Self::Renamed => "renamed",
+            Self::Changed => "changed",
+        }
+    }
+}
+
+impl Change {
+    fn new(kind: ChangeKind, entry: Entry<'_>) -> Self {
+        Self { kind, name: entry.qualified_name(), old_name: None, details: Vec::new() }
+    }
+}
+
+impl Document {
+    /// What must change in this archive to give `new`. How the lumps are stored does not count.
+    ///
+    /// A WAD is compared with a PK3 as the PK3 that it converts to, and an empty file as an
+    /// empty archive.
+    pub fn diff(&self, new: &Document) -> Result<Vec<Change>> {
+        let (old, new) = (self.comparable_with(new)?, new.comparable_with(self)?);
+        if old.is_loose() && new.is_loose() {
+            return contents(old.entry(0), new.entry(0));
+        }
+        let changes = compare(&units(&old), &units(&new))?;
+        if changes.is_empty() && old.archive().properties != new.archive().properties {
+            self.dispatcher
+                .note(Finding::note("the lumps are the same, and are stored differently"));
+        }
+        Ok(changes)
+    }
+
+    fn comparable_with(&self, other: &Document) -> Result<Document> {
+        let (mut document, theirs) = (self.clone(), other.archive().container());
+        if other.is_loose() {
+            return Ok(document);
+        }
+        if self.is_loose() {
+            if !self.entry(0).data().is_empty() {
+                let message = "a loose file cannot be compared with an archive";
+                return Err(lumpkit_core::Error::invalid(message).within(self.label()));
+            }
+            document.replace_archive(Archive::new(theirs));
+        } else if theirs.naming() == Naming::Paths {
+            document.convert(theirs, false)?;
+        }
+        Ok(document)
+    }
+}
+
+fn units(document: &Document) -> Vec<Unit<'_>> {
+    let units = document.units().filter(|entry| !is_private(entry.name()));
+    units.map(|entry| Unit { entry, lumps: extent(entry) }).collect()
+}
+
+fn compare<'d>(old: &[Unit<'d>], new: &[Unit<'d>]) -> Result<Vec<Change>> {
+    let pairing = pair(old, new)?;
+    let removed = pairing.removed.iter().map(|&at| Change::new(ChangeKind::Removed, old[at].entry));
+    let changes_of = |(at, unit): (usize, &Unit<'d>)| -> Result<Vec<Change>> {
+        let Some(was) = pairing.partners[at].map(|at| &old[at]) else {
+            return Ok(vec![Change::new(ChangeKind::Added, unit.entry)]);
+        };
+        let mut changes = Vec::new();
+        let is_renamed = was.entry.name() != unit.entry.name()
+            || was.entry.place().namespace != unit.entry.place().namespace;
+        if is_renamed {
+            let old_name = Some(was.entry.qualified_name());
+            changes.push(Change { old_name, ..Change::new(ChangeKind::Renamed, unit.entry) });
+        }
+        if pairing.is_moved[at] {
+            let details = vec![format!("from @{} to @{}", was.entry.index(), unit.entry.index())];
+            changes.push(Change { details, ..Change::new(ChangeKind::Moved, unit.entry) });
+        }
+        changes.extend(contents(was.entry, unit.entry)?);
+        if was.lumps.len() > 1 || unit.lumps.len() > 1 {
+            changes.extend(compare(&was.parts(), &unit.parts())?);
+        }
+        Ok(changes)
+    };
+    let changes: Vec<_> = new.par_iter().enumerate().map(changes_of).collect();
+    Ok(removed
+        .chain(changes.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten())
+        .collect())
+}
+
+fn contents(old: Entry<'_>, new: Entry<'_>) -> Result<Vec<Change>> {
+    if old.data().same_bytes(new.data()).map_err(|error| new.blame(error))? {
+        return Ok(Vec::new());
+    }
+    if let (Ok(Some(old_inner)), Ok(Some(new_inner))) = (old.nested(), new.nested()) {
+        let mut changes = old_inner.diff(&new_inner)?;
+        for change in &mut changes {
+            change.name = format!("{new}/{}", change.name);
+            change.old_name = change.old_name.take().map(|name| format!("{old}/{name}"));
+        }
+        return Ok(changes);
+    }
+    // What a codec cannot read has changed all the same.
+    let mut details = describe(old, new).unwrap_or_default();
+    if details.is_empty() {
+        details.push(match (old.data().len(), new.data().len()) {
+            (old, new) if old == new => format!("other bytes, still {new}"),
+            (old, new) => format!("{old} bytes -> {new} bytes"),
+        });
+    }
+    Ok(vec![Change { details, ..Change::new(ChangeKind::Changed, new) }])
+}
+
+fn describe(old: Entry<'_>, new: Entry<'_>) -> Result<Vec<String>> {
+    let id = |format: Option<&Handler>| format.map_or("unknown", |format| format.info().id);
+    let (old_format, new_format) = (old.format()?, new.format()?);
+    if id(old_format) != id(new_format) {
+        return Ok(vec![format!("format: {} -> {}", id(old_format), id(new_format))]);
+    }
+    let Some(format) = new_format else { return Ok(Vec::new()) };
+    let (old_bytes, new_bytes) = (old.read()?, new.read()?);
+    let (old_context, new_context) = (old.context(), new.context());
+    let (old_side, new_side) =
+        (Side::new(&*old_bytes, &old_context), Side::new(&*new_bytes, &new_context));
+    Ok(match format.codec().map(|codec| codec.compare_lumps(old_side, new_side)) {
+        Some(Ok(details)) if !details.is_empty() => details,
+        _ if format.info().is_text => changed_lines(&old_bytes, &new_bytes),
+        _ => Vec::new(),
+    })
+}
+
+fn changed_lines(old: &[u8], new: &[u8]) -> Vec<String> {
+    let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(new));
+    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+    if old.len().max(new.len()) > MOST_LINES {
+        return Vec::new();
+    }
+    let lines = |sign, text: &[&str], range: std::ops::Range<usize>| -> Vec<_> {
+        range.map(|at| format!("{sign}{}: {}", at + 1, text[at])).collect()
+    };
+    let edits = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let edits = edits.iter().filter(|edit| edit.tag() != DiffTag::Equal);
+    edits
+        .flat_map(|edit| [lines('-', &old, edit.old_range()), lines('+', &new, edit.new_range())])
+        .flatten()
+        .collect()
+}
