@@ -7,6 +7,7 @@ mod decode;
 mod diff;
 mod edit;
 mod extract;
+mod fastspr;
 mod formats;
 mod list;
 mod manual;
@@ -62,6 +63,7 @@ commands! {
     Repack(repack::Repack),
     Terrain(terrain::Terrain),
     Skin(skin::Skin),
+    Fastspr(fastspr::FastSpr),
     Formats(formats::Formats),
     Completions(manual::Completions),
     Man(manual::Man),

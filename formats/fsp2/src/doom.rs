@@ -25,7 +25,7 @@ fn parse_name(name: &str) -> Result<[u8; 4]> {
 
 fn doom_palette(context: &Context<'_>) -> Result<std::sync::Arc<Palette>> {
     lumpkit_palette::find(context)?.ok_or_else(|| {
-        Error::not_found("there is no Doom palette").advise("give --palette with the game's IWAD")
+        Error::invalid("there is no Doom palette").advise("give --palette with the game's IWAD")
     })
 }
 

@@ -148,7 +148,7 @@ impl<'a> Builder<'a> {
 
     fn finish(mut self, listing: Option<Listing>) -> Result<Pool> {
         if self.frames.is_empty() && listing.as_ref().is_none_or(|it| !it.centres.is_empty()) {
-            return Err(Error::not_found("no picture is named like 7_0, for frame 0 of sprite 7"));
+            return Err(Error::invalid("no picture is named like 7_0, for frame 0 of sprite 7"));
         }
         let Listing { slots, empty_at_end, reserved, centres, mut orders } =
             listing.unwrap_or_default();

@@ -84,7 +84,7 @@ fn remembered(context: &Context<'_>) -> Result<Option<Arc<Palette>>> {
 }
 
 fn own_palette(png: &Png, context: &Context<'_>) -> Result<Palette> {
-    let missing = || Error::not_found("there is no palette to match its colours to").advise(ADVICE);
+    let missing = || Error::invalid("there is no palette to match its colours to").advise(ADVICE);
     let palette = png.palette().ok_or_else(missing)?;
     context.note_once(format_args!(
         "there is no palette, so indexed PNGs keep their indices; to match by colour {ADVICE}"
