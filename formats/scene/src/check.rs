@@ -206,11 +206,23 @@ fn placement(parent: &Tag, child: &Tag) -> Option<Finding> {
     if outer.children().contains(inner) || outer.later_children().contains(&inner.as_str()) {
         return None;
     }
-    let near = nearest(inner.as_str(), outer.children().iter().map(Kind::as_str));
+    // Most components end alike, which would make any two of them look like a slip.
+    let stem = |kind: &Kind| kind.as_str().trim_end_matches("_component").to_owned();
+    let is_near = |known: &&Kind| nearest(&stem(inner), [&*stem(known)]).is_some();
+    let misspelt_end = || {
+        outer.children().iter().find(|known| {
+            inner.as_str().starts_with(&stem(known))
+                && nearest(inner.as_str(), [known.as_str()]).is_some()
+        })
+    };
+    let near = outer.children().iter().find(is_near).or_else(misspelt_end);
     let finding = match (outer, inner, near) {
         _ if outer == inner => {
             Finding::error("Gamacon cannot read an element inside one of the same name")
         }
+        (Kind::Data, Kind::Other(_), None) => Finding::warning(format_args!(
+            "unless the game defines <{inner}>, the rest of the data does not load"
+        )),
         (Kind::Data, ..) => Finding::error(format_args!(
             "<{inner}> is unknown, and stops the rest of the data from loading"
         )),

@@ -112,7 +112,7 @@ kinds! {
     /// Takes input.
     Controllable "controllable_component" {} []
     /// Gives input from SFML key codes.
-    Keyboard "keyboard_controller" { left: Integer, right: Integer, jump: Integer } []
+    Keyboard "keyboard_controller" { left: Integer, right: Integer, jump: Integer, up: Integer, down: Integer } []
     /// Falls.
     Gravity "gravity_component" { force: Integer } []
     /// Walks.

@@ -148,14 +148,14 @@ fn a_bad_edit_says_why() {
 
 #[test]
 fn one_run_reports_all_that_the_engine_would_get_wrong() {
-    let text = r#"<gc_scene><data><sprite src="a.png"/><sound/></data><gc_entities><gc_entity id="1">
+    let text = r#"<gc_scene><data><sprite src="a.png"/><Font/></data><gc_entities><gc_entity id="1">
         <renderer src="b.png"><rect/></renderer><jump_action conterforce="1" step_count="1.5"/>
         <fixed_to_cam offset="1"/><parallax_component speed="0.05"/><live_component count='1'/>
         <win_component><timer_component time=3 /></gc_entity><gc_entity id="1"></gc_entiy></gc_entities></gc_scene>"#;
     assert_eq!(
         check(text, &Scope::default().context()),
         [
-            "error at sound: <sound> is unknown, and stops the rest of the data from loading",
+            "error at Font: <Font> is unknown, and stops the rest of the data from loading; did you mean `font`?",
             "error at b.png: the scene's <data> has no sprite `b.png`; did you mean `a.png`?",
             "warning at rect: Gamacon ignores <rect> inside <renderer>; did you mean `Rect`?",
             "warning at conterforce: Gamacon ignores `conterforce` on <jump_action>; did you mean `counterforce`?",
@@ -167,6 +167,20 @@ fn one_run_reports_all_that_the_engine_would_get_wrong() {
             "error at 3: this value lacks its quotes",
             "warning at 1: another entity has this id",
             "error at </gc_entiy>: </gc_entiy> closes nothing; did you mean </gc_entity>?",
+        ]
+    );
+}
+
+#[test]
+fn a_games_own_element_is_told_from_a_slip() {
+    let text = "<gc_scene><data><enemies/></data><gc_entities><gc_entity><xp_component/><kil_component/><win_componnet/></gc_entity></gc_entities></gc_scene>";
+    assert_eq!(
+        check(text, &Scope::default().context()),
+        [
+            "warning at enemies: unless the game defines <enemies>, the rest of the data does not load",
+            "note at xp_component: <xp_component> is not the engine's, so the game must define it",
+            "warning at kil_component: Gamacon ignores <kil_component> inside <gc_entity>; did you mean `kill_component`?",
+            "warning at win_componnet: Gamacon ignores <win_componnet> inside <gc_entity>; did you mean `win_component`?",
         ]
     );
 }
