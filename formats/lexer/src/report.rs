@@ -1,5 +1,6 @@
 //! The wording that checks of text share.
 
+use bstr::ByteSlice;
 use lumpkit_core::{
     Error, Finding, Result,
     text::{Printable, position},
@@ -70,4 +71,9 @@ pub fn encoding_problem(text: &[u8]) -> Option<Finding> {
         Finding::error("the text is UTF-16, which engines do not read")
             .with_help("save it as UTF-8")
     })
+}
+
+/// The loss to report if text that was made from a model shows that its source was not UTF-8.
+pub fn lost_bytes(made: &[u8]) -> Option<String> {
+    made.contains_str("\u{fffd}").then(|| "the bytes of a name that are not UTF-8".into())
 }

@@ -86,6 +86,12 @@ impl AnySkin {
 
     /// Tidy text in the other syntax. `game` is the one that a SKINDEF was made for.
     pub fn convert(&self, game: Game) -> Result<Converted<Vec<u8>>> {
+        let mut converted = self.rewrite(game)?;
+        converted.losses.extend(lumpkit_lexer::lost_bytes(&converted.value));
+        Ok(converted)
+    }
+
+    fn rewrite(&self, game: Game) -> Result<Converted<Vec<u8>>> {
         match self {
             Self::Skindef(skin) => {
                 let Converted { value, losses } = skin.to_s_skin(game)?;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 use lumpkit_core::{Error, Result, Severity, text::Printable};
-use lumpkit_lexer::{Game, error_at};
+use lumpkit_lexer::{Game, error_at, lost_bytes};
 
 use crate::{
     Assignment, Definition, Document, Engine, Files, Origin, Properties, Resolved, Statement,
@@ -73,10 +73,9 @@ impl Files {
             phases[2].push((game, exporter.floors()));
         }
         let statements = phases.into_iter().map(sections).collect::<Result<Vec<_>>>()?.concat();
-        Ok(Export {
-            document: Document::from_statements(&statements)?,
-            losses: losses.into_iter().collect(),
-        })
+        let document = Document::from_statements(&statements)?;
+        losses.extend(lost_bytes(&document.to_bytes()));
+        Ok(Export { document, losses: losses.into_iter().collect() })
     }
 }
 

@@ -73,3 +73,12 @@ fn skindef_wins_and_an_s_skin_borrows_the_next_lumps_sprite() {
         "BOB1"
     );
 }
+
+#[test]
+fn a_name_in_another_encoding_is_not_changed_in_silence() {
+    let skins = AnySkin::in_text(b"name = J\xF6rg sprite = PLAY").unwrap();
+    assert_eq!(
+        skins[0].convert(Game::Doom).unwrap().losses,
+        ["the bytes of a name that are not UTF-8"]
+    );
+}

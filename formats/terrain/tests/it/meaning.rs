@@ -1,6 +1,11 @@
 //! What each keyword does.
 
-use lumpkit_core::json::{Json, json, to_json};
+use lumpkit_core::{
+    Archive, Lump,
+    json::{Json, json, to_json},
+};
+use lumpkit_indexed::{Image, Palette};
+use lumpkit_pk3::Pk3;
 use lumpkit_terrain::{
     Engine::{self, GzDoom, K8Vavoom, ZDoom},
     Files, Game,
@@ -346,4 +351,17 @@ fn players_and_decals_are_read_with_their_defaults() {
     let decals = to_json(&world.decals()).unwrap();
     assert_eq!((&decals[0]["BootPrint"], &decals[1]), (&json!("VanillaAcid"), &Json::Null));
     assert!(world.problems().is_empty());
+}
+
+#[test]
+fn a_pk3_has_filter_folders_and_png_flats() {
+    let flat = Image::from_indices(2, &[10, 30]).unwrap().to_png(&Palette::grey()).unwrap();
+    let lumps = vec![
+        Lump::new("flats/f.png", flat),
+        Lump::new("filter/game-hexen/terrain.txt", "bootprint B { flat f shade flatpic }"),
+    ];
+    let mut files = Files::default();
+    files.add_archive("mod.pk3", &Archive::with_lumps(&Pk3, lumps)).unwrap();
+    assert_eq!(floor(&files, K8Vavoom, Game::Hexen, "F")["colour"], "28 28 28");
+    assert_eq!(floor(&files, K8Vavoom, Game::Doom, "F")["bootprint"], Json::Null);
 }
