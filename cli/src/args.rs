@@ -177,11 +177,7 @@ pub(crate) fn write(
     path: &Path,
     writing: &Writing,
 ) -> Result<()> {
-    if let (false, Ok(container)) =
-        (document.is_loose(), app.dispatcher.registry().container_for(path))
-    {
-        document.convert(container, writing.lossy)?;
-    }
+    document.convert_for(path, writing.lossy)?;
     let mut options = WriteOptions::default();
     (options.level, options.compact) = (writing.level, writing.compact);
     if writing.dry_run {

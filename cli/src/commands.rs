@@ -14,6 +14,7 @@ mod manual;
 mod merge;
 mod pack;
 mod repack;
+mod run;
 mod set;
 mod show;
 mod skin;
@@ -64,6 +65,7 @@ commands! {
     Terrain(terrain::Terrain),
     Skin(skin::Skin),
     Fastspr(fastspr::FastSpr),
+    Run(run::Run),
     Formats(formats::Formats),
     Completions(manual::Completions),
     Man(manual::Man),

@@ -59,12 +59,13 @@ impl Source {
         };
         let place =
             if finding.place.is_empty() { String::new() } else { format!("{}: ", finding.place) };
-        let snippet = Snippet::source(before + &marked + &after)
+        let snippet = Snippet::source(format!("{before}{marked}{after}"))
             .line_start(number)
             .path(path)
             .annotation(mark);
         let help = finding.help.iter().map(|help| Level::HELP.message(Printable(help).to_string()));
-        let title = level.primary_title(Printable(place + &finding.message).to_string());
+        let title =
+            level.primary_title(Printable(format!("{place}{}", finding.message)).to_string());
         Renderer::styled().render(&[title.element(snippet).elements(help)])
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct Check {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also report what this engine rejects
-    #[arg(long, ignore_case = true, value_parser = ["gzdoom", "k8vavoom"])]
+    #[arg(long, ignore_case = true, value_parser = ["gzdoom", "k8vavoom", "zdoom", "legacy"])]
     engine: Option<String>,
     /// The game, for formats that depend on it
     #[arg(long, ignore_case = true, value_parser = ["doom", "heretic", "hexen", "strife", "chex"])]

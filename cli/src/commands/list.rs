@@ -4,7 +4,7 @@ use std::{
 };
 
 use anyhow::Result;
-use lumpkit_core::{Error, ErrorKind, Handler, Role, json::json};
+use lumpkit_core::{Error, ErrorKind};
 use lumpkit_dispatch::{Document, Entry};
 
 use crate::{app::App, table};
@@ -68,17 +68,16 @@ impl List {
             chosen.as_ref().is_none_or(|chosen| chosen.contains(&entry.index()))
         };
         let detected =
-            document.map_entries(|entry| is_chosen(&entry).then(|| (entry, entry.format())));
+            document.map_entries(|entry| is_chosen(&entry).then(|| (entry, entry.format_id())));
         let mut rows =
             vec![["index", "size", "format", "namespace", "name"].map(String::from).to_vec()];
         let (mut failures, mut archives) = (Vec::new(), Vec::new());
         for (entry, format) in detected.into_iter().flatten() {
-            let format = format.map_err(|error| failures.push(entry.blame(error))).ok().flatten();
-            archives.extend(
-                format.and_then(Handler::container).filter(|_| self.recursive).map(|_| entry),
-            );
+            let format =
+                format.map_err(|error| failures.push(entry.blame(error))).unwrap_or("unknown");
+            archives.extend(self.recursive.then_some(entry).filter(|entry| entry.format().is_ok()));
             match self.json {
-                true => app.json(&to_json(entry, format))?,
+                true => app.json(&entry.describe())?,
                 false => rows.push(self.row(entry, format)),
             }
         }
@@ -98,9 +97,9 @@ impl List {
         Ok(())
     }
 
-    fn row(&self, entry: Entry<'_>, format: Option<&Handler>) -> Vec<String> {
+    fn row(&self, entry: Entry<'_>, format: &str) -> Vec<String> {
         let (index, size, namespace) = (entry.index(), entry.data().len(), entry.place().namespace);
-        let format = format_id(entry, format).into();
+        let format = format.into();
         let mut row = vec![
             index.to_string(),
             size.to_string(),
@@ -129,24 +128,4 @@ fn open(app: &App, path: &Path) -> Result<(Document, Vec<Error>)> {
         },
         Err(error) => Err(error.into()),
     }
-}
-
-pub(super) fn format_id(entry: Entry<'_>, format: Option<&Handler>) -> &'static str {
-    match format {
-        Some(format) => format.info().id,
-        None if entry.place().role != Role::Content => "marker",
-        None => "unknown",
-    }
-}
-
-fn to_json(entry: Entry<'_>, format: Option<&Handler>) -> lumpkit_core::json::Json {
-    json!({
-        "archive": entry.document().label(),
-        "index": entry.index(),
-        "name": entry.name().to_text(),
-        "size": entry.data().len(),
-        "format": format_id(entry, format),
-        "namespace": entry.place().namespace.as_str(),
-        "map": entry.map().map(|map| String::from_utf8_lossy(map.name.as_bytes())),
-    })
 }

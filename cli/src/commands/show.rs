@@ -4,7 +4,6 @@ use anyhow::Result;
 use lumpkit_core::{Error, json::json};
 use lumpkit_dispatch::Entry;
 
-use super::list::format_id;
 use crate::{app::App, args::Surroundings, table};
 
 /// Print decoded lumps as tables or JSON
@@ -58,7 +57,7 @@ impl Show {
                 return Ok(());
             }
         };
-        let format = format_id(entry, entry.format()?);
+        let format = entry.format_id()?;
         if self.json {
             let (name, index) = (entry.name().to_text(), entry.index());
             return app

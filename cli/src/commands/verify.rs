@@ -4,7 +4,6 @@ use anyhow::Result;
 use lumpkit_core::json::{Json, json};
 use lumpkit_dispatch::{Document, Entry, Verdict};
 
-use super::list::format_id;
 use crate::{app::App, args::Surroundings};
 
 /// Decode and re-encode every lump, and compare the bytes
@@ -69,7 +68,7 @@ fn to_json(entry: Entry<'_>, verdict: &Verdict) -> Json {
         "archive": entry.document().label(),
         "index": entry.index(),
         "name": entry.name().to_text(),
-        "format": format_id(entry, entry.format().ok().flatten()),
+        "format": entry.format_id().unwrap_or("unknown"),
         "result": verdict.as_str(),
     });
     if let Verdict::Error(error) = verdict {

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use bstr::ByteSlice;
 
-use crate::Position;
+use crate::{Error, Position, Result};
 
 /// The UTF-8 byte-order mark that some editors put first.
 pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -12,6 +12,15 @@ pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// The text without its byte-order mark.
 pub fn without_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
+}
+
+/// Reads text that must be UTF-8, without its byte-order mark.
+pub fn utf8(text: &[u8]) -> Result<&str> {
+    let text = without_mark(text);
+    str::from_utf8(text).map_err(|error| {
+        let not_utf8 = Error::malformed("the text is not UTF-8").advise("save it in that encoding");
+        not_utf8.at_position(position(text, error.valid_up_to()))
+    })
 }
 
 /// The line and column of a byte offset.

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashSet,
+    path::Path,
     sync::{Mutex, PoisonError},
 };
 
@@ -35,6 +36,14 @@ impl Document {
         };
         self.replace_archive(archive);
         Ok(())
+    }
+
+    /// [Converts](Self::convert) it to the kind of archive that a file's name says, if it says one.
+    pub fn convert_for(&mut self, path: &Path, lossy: bool) -> Result<()> {
+        match self.dispatcher.registry().container_for(path) {
+            Ok(container) if !self.is_loose() => self.convert(container, lossy),
+            _ => Ok(()),
+        }
     }
 
     fn to_paths(&self) -> Result<Vec<Lump>> {

@@ -2,7 +2,8 @@ use std::{borrow::Cow, fmt};
 
 use lumpkit_core::{
     AnyCodec, Candidate, Claim, Context, Data, Error, Handler, Limit, Lump, Map, Name, Namespace,
-    Naming, Place, Result, Role, Scope, json::Json,
+    Naming, Place, Result, Role, Scope,
+    json::{Json, json},
 };
 
 use crate::Document;
@@ -92,6 +93,28 @@ impl<'d> Entry<'d> {
             _ => candidate.namespace,
         };
         Ok((format, home))
+    }
+
+    /// Its format's id, or else `marker` or `unknown`.
+    pub fn format_id(&self) -> Result<&'static str> {
+        Ok(match self.format()? {
+            Some(format) => format.info().id,
+            None if self.place().role != Role::Content => "marker",
+            None => "unknown",
+        })
+    }
+
+    /// Its `archive`, `index`, `name`, `size`, `format`, `namespace` and `map`.
+    pub fn describe(&self) -> Json {
+        json!({
+            "archive": self.document.label(),
+            "index": self.index,
+            "name": self.name().to_text(),
+            "size": self.data().len(),
+            "format": self.format_id().unwrap_or("unknown"),
+            "namespace": self.place().namespace.as_str(),
+            "map": self.map().map(|map| String::from_utf8_lossy(map.name.as_bytes())),
+        })
     }
 
     /// Every format's claim to it, the winner first.

@@ -96,13 +96,8 @@ impl Manifest {
             lumps: Vec<Spanned<Table>>,
         }
 
-        let bytes = text::without_mark(bytes);
-        let source = str::from_utf8(bytes).map_err(|error| {
-            let position = text::position(bytes, error.valid_up_to());
-            Error::malformed("the text is not UTF-8")
-                .advise("save it as that")
-                .at_position(position)
-        })?;
+        let source = text::utf8(bytes)?;
+        let bytes = source.as_bytes();
         let fields = toml::from_str::<Fields>(source);
         let version = match &fields {
             Ok(fields) => fields.version,

@@ -1,0 +1,310 @@
+//! The methods of a script's archives.
+
+use std::{cell::RefCell, path::PathBuf, rc::Rc};
+
+use lumpkit_core::{
+    Error, Result, WriteOptions,
+    json::{self, Json, json},
+    text,
+};
+use lumpkit_dispatch::{AddOptions, Anchor, Document, Entry, NewFile};
+use rhai::{Blob, Dynamic, Engine, Map, NativeCallContext};
+use serde::{Deserialize, de::DeserializeOwned};
+
+use crate::{
+    Operation, Outcome,
+    session::{Content, Session},
+    throw,
+};
+
+/// Copies of a handle share one archive, so a script's function can change what it is given.
+#[derive(Clone)]
+pub(crate) struct Handle {
+    session: Rc<RefCell<Session>>,
+    document: Rc<RefCell<Document>>,
+    path: PathBuf,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Placing {
+    name: Option<String>,
+    namespace: Option<String>,
+    before: Option<String>,
+    after: Option<String>,
+    inside: Option<String>,
+    raw: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Saving {
+    level: Option<u8>,
+    compact: bool,
+    lossy: bool,
+}
+
+/// Registers a method twice: with a last argument of options, and without it.
+macro_rules! with_options {
+    ($engine:ident, $name:expr, |$handle:ident $(, $argument:ident: $type:ty)*; $options:ident| $body:expr) => {
+        let method = move |$handle: Handle, $($argument: $type,)* $options: Map| throw($body);
+        $engine.register_fn($name, method);
+        $engine.register_fn($name, move |handle: Handle, $($argument: $type),*| method(handle, $($argument,)* Map::new()));
+    };
+}
+
+pub(crate) fn register(engine: &mut Engine, operations: &[(&'static str, Operation)]) {
+    engine.register_type_with_name::<Handle>("Archive");
+    register_reading(engine);
+    register_editing(engine);
+    register_saving(engine);
+    for &(name, operation) in operations {
+        with_options!(engine, name, |archive; options| {
+            parse(options.into()).and_then(|options| to_dynamic(archive.edit(|document| operation(document, options))?))
+        });
+    }
+}
+
+fn register_reading(engine: &mut Engine) {
+    engine
+        .register_fn("to_string", |archive: Handle| archive.document.borrow().label().to_string())
+        .register_fn("select", |archive: Handle, selector: &str| throw(archive.select(selector)))
+        .register_fn("maps", |archive: Handle| {
+            let mut maps = Vec::new();
+            throw(
+                list_maps(&archive.document.borrow(), "", &mut maps)
+                    .and_then(|()| to_dynamic(maps.into())),
+            )
+        })
+        .register_fn("has", |archive: Handle, selector: &str| {
+            throw(archive.document.borrow().select(selector).map(|found| !found.is_empty()))
+        })
+        .register_fn("decode", |archive: Handle, selector: &str| {
+            archive.read(selector, |entry| to_dynamic(entry.decode()?))
+        })
+        .register_fn("bytes", |archive: Handle, selector: &str| {
+            archive.read(selector, |entry| Ok(Blob::from(entry.read()?)))
+        })
+        .register_fn("text", |archive: Handle, selector: &str| {
+            archive.read(selector, |entry| {
+                text::utf8(&entry.read()?).map(String::from).map_err(|error| entry.blame(error))
+            })
+        })
+        .register_fn("check", |archive: Handle| {
+            let mut findings = Vec::new();
+            archive.document.borrow().check(&mut |problem| {
+                findings.push(json!({
+                    "severity": problem.finding.severity.to_string(),
+                    "name": problem.entry.map(|entry| entry.to_string()),
+                    "message": problem.finding.to_string(),
+                }));
+            });
+            throw(to_dynamic(findings.into()))
+        });
+}
+
+fn register_editing(engine: &mut Engine) {
+    with_options!(engine, "add", |archive, path: &str; options| {
+        archive.file(path).and_then(|file| archive.add(file, options))
+    });
+    with_options!(engine, "add_data", |archive, name: &str, data: Dynamic; options| {
+        to_bytes(data).and_then(|bytes| archive.add(NewFile::new(name, bytes), options))
+    });
+    with_options!(engine, "replace", |archive, selector: &str, path: &str; options| {
+        archive.file(path).and_then(|mut file| {
+            file.raw = parse::<Placing>(options.into())?.raw;
+            archive.edit(|document| document.replace(selector, &file))
+        })
+    });
+    engine
+        .register_fn("replace_data", |archive: Handle, selector: &str, data: Dynamic| {
+            let mut file = NewFile::new("data", throw(to_bytes(data))?);
+            file.raw = true;
+            throw(archive.edit(|document| document.replace(selector, &file)))
+        })
+        .register_fn("encode", |archive: Handle, selector: &str, value: Dynamic| {
+            throw(archive.edit(|document| {
+                let ((route, index), value) = (document.select_lump(selector)?, parse(value)?);
+                document.edit_at(&route, |document| document.encode(index, value))
+            }))
+        })
+        .register_fn("set", |archive: Handle, selector: &str, key: &str, value: Dynamic| {
+            throw(archive.edit(|document| {
+                let value = match parse(value)? {
+                    Json::String(text) => text,
+                    other => other.to_string(),
+                };
+                document.set(selector, None, key, Some(&value))
+            }))
+        })
+        .register_fn("unset", |archive: Handle, selector: &str, key: &str| {
+            throw(archive.edit(|document| document.set(selector, None, key, None)))
+        })
+        .register_fn("remove", |archive: Handle, selector: &str| {
+            throw(archive.edit(|document| Ok(document.remove(&[selector])? as i64)))
+        })
+        .register_fn("rename", |archive: Handle, selector: &str, name: &str| {
+            throw(archive.edit(|document| document.rename(selector, name)))
+        })
+        .register_fn("move", |archive: Handle, selector: &str, options: Map| {
+            throw(archive.edit(|document| {
+                let anchor = parse::<Placing>(options.into())?.anchor()?;
+                document.move_to(
+                    selector,
+                    &anchor.ok_or_else(|| Error::invalid("say where, with `before` or `after`"))?,
+                )
+            }))
+        })
+        .register_fn("merge", |archive: Handle, later: Handle| {
+            let later = later.document.borrow().clone();
+            let overrides = throw(archive.edit(|document| document.merge(&later)))?;
+            throw(to_dynamic(
+                overrides
+                    .iter()
+                    .map(|found| json!({ "name": found.name, "part": found.part }))
+                    .collect(),
+            ))
+        });
+    with_options!(engine, "convert", |archive, kind: &str; options| {
+        archive.edit(|document| {
+            let container = document.dispatcher().registry().container_for(format!("archive.{kind}").as_ref())?;
+            document.convert(container, parse::<Saving>(options.into())?.lossy)
+        })
+    });
+}
+
+fn register_saving(engine: &mut Engine) {
+    type Call<'a> = NativeCallContext<'a>;
+    engine
+        .register_fn("save", |call: Call<'_>, archive: Handle| {
+            archive.save(&call, None, Map::new())
+        })
+        .register_fn("save", |call: Call<'_>, archive: Handle, options: Map| {
+            archive.save(&call, None, options)
+        })
+        .register_fn("save", |call: Call<'_>, archive: Handle, path: &str| {
+            archive.save(&call, Some(path), Map::new())
+        })
+        .register_fn("save", |call: Call<'_>, archive: Handle, path: &str, options: Map| {
+            archive.save(&call, Some(path), options)
+        });
+}
+
+impl Handle {
+    pub(crate) fn dynamic(
+        session: &Rc<RefCell<Session>>,
+        document: Document,
+        path: PathBuf,
+    ) -> Dynamic {
+        Dynamic::from(Self { session: session.clone(), document: Rc::new(document.into()), path })
+    }
+
+    fn file(&self, path: &str) -> Result<NewFile> {
+        self.session.borrow().file(path)
+    }
+
+    fn edit<T>(&self, change: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+        change(&mut self.document.borrow_mut())
+    }
+
+    fn read<T>(&self, selector: &str, read: impl FnOnce(Entry<'_>) -> Result<T>) -> Outcome<T> {
+        let document = self.document.borrow();
+        throw(
+            document
+                .select_lump(selector)
+                .and_then(|(route, index)| read(document.follow(&route)?.entry(index))),
+        )
+    }
+
+    fn select(&self, selector: &str) -> Result<Dynamic> {
+        let (outer, mut lumps) = (self.document.borrow(), Vec::new());
+        for together in outer.select(selector)?.chunk_by(|one, next| one.route == next.route) {
+            let document = outer.follow(&together[0].route)?;
+            let prefix: String =
+                together[0].route.iter().map(|index| format!("@{index}/")).collect();
+            for entry in together
+                .iter()
+                .flat_map(|found| found.lumps.clone())
+                .map(|index| document.entry(index))
+            {
+                let mut lump = entry.describe();
+                lump["selector"] = format!("{prefix}@{}", entry.index()).into();
+                lumps.push(lump);
+            }
+        }
+        to_dynamic(lumps.into())
+    }
+
+    fn add(&self, mut file: NewFile, options: Map) -> Result<()> {
+        let placing: Placing = parse(options.into())?;
+        let mut options = AddOptions::default();
+        options.anchor = placing.anchor()?;
+        options.namespace = placing.namespace.as_deref().map(str::parse).transpose()?;
+        (options.name, options.inside, file.raw) = (placing.name, placing.inside, placing.raw);
+        self.edit(|document| document.add(vec![file], &options))
+    }
+
+    fn save(&self, call: &NativeCallContext<'_>, path: Option<&str>, options: Map) -> Outcome<()> {
+        let Saving { level, compact, lossy } = throw(parse(options.into()))?;
+        let mut session = self.session.borrow_mut();
+        let path = path.map_or_else(|| self.path.clone(), |path| session.resolve(path));
+        let mut document = self.document.borrow().clone();
+        throw(document.convert_for(&path, lossy))?;
+        let mut options = WriteOptions::default();
+        (options.level, options.compact) = (level, compact);
+        throw(session.write(path, Content::Archive(document.into(), options), call.call_position()))
+    }
+}
+
+impl Placing {
+    fn anchor(&self) -> Result<Option<Anchor>> {
+        match (self.before.clone(), self.after.clone()) {
+            (Some(_), Some(_)) => Err(Error::invalid("give `before` or `after`, and not both")),
+            (before, after) => Ok(before.map(Anchor::Before).or(after.map(Anchor::After))),
+        }
+    }
+}
+
+fn list_maps(document: &Document, prefix: &str, maps: &mut Vec<Json>) -> Result<()> {
+    for map in &document.outline().maps {
+        let (format, selector) =
+            (map.format.to_string().to_lowercase(), format!("{prefix}@{}", map.lumps.start));
+        maps.push(json!({ "name": map.name.to_string(), "format": format, "selector": selector }));
+    }
+    for entry in document.entries() {
+        if let Some(inner) = entry.nested().map_err(|error| entry.blame(error))? {
+            list_maps(&inner, &format!("{prefix}@{}/", entry.index()), maps)?;
+        }
+    }
+    Ok(())
+}
+
+fn to_bytes(data: Dynamic) -> Result<Vec<u8>> {
+    let bytes =
+        if data.is_blob() { data.into_blob() } else { data.into_string().map(String::into_bytes) };
+    bytes.map_err(|found| {
+        Error::invalid(format_args!("a lump's data is a string or a blob, and not {found}"))
+    })
+}
+
+fn to_dynamic(json: Json) -> Result<Dynamic> {
+    rhai::serde::to_dynamic(json).map_err(Error::invalid)
+}
+
+fn parse<T: DeserializeOwned>(value: Dynamic) -> Result<T> {
+    ensure_shallow(&value, 0)?;
+    json::from_json(json::to_json(&value)?)
+}
+
+/// Serialising recurses, and a script can nest a value deeper than the stack.
+fn ensure_shallow(value: &Dynamic, depth: usize) -> Result<()> {
+    if depth > crate::EXPRESSION_DEPTH {
+        return Err(Error::invalid("the value nests too deeply"));
+    }
+    let inner = |item| ensure_shallow(item, depth + 1);
+    match (value.as_array_ref(), value.as_map_ref()) {
+        (Ok(items), _) => items.iter().try_for_each(|item| ensure_shallow(item, depth + 1)),
+        (_, Ok(fields)) => fields.values().try_for_each(inner),
+        _ => Ok(()),
+    }
+}

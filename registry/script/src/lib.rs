@@ -1,0 +1,179 @@
+//! Runs [Rhai](https://rhai.rs) scripts on archives.
+//!
+//! Lumps are read and changed as their codecs' JSON forms, so a new codec needs no binding. No
+//! file is written until the script has succeeded.
+
+mod archive;
+mod files;
+mod session;
+
+use std::{
+    cell::RefCell,
+    fs,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use lumpkit_core::{Error, ErrorKind, Position, Result, ResultExt, json::Json, text};
+use lumpkit_dispatch::{Dispatcher, Document};
+use rhai::{Array, Engine, EvalAltResult, Module, module_resolvers::FileModuleResolver};
+
+use crate::session::Session;
+
+const OPERATIONS: u64 = 50_000_000;
+const CALL_DEPTH: usize = 48;
+const EXPRESSION_DEPTH: usize = 64;
+const STRING_BYTES: usize = 64 << 20;
+const ELEMENTS: usize = 8 << 20;
+const MODULES: usize = 64;
+
+/// A method that the host adds to scripts' archives. It gets its options, and gives its result,
+/// as JSON.
+pub type Operation = fn(&mut Document, Json) -> Result<Json>;
+
+/// A script and the way that it is to be run.
+pub struct Script {
+    path: PathBuf,
+    arguments: Vec<String>,
+    max_operations: u64,
+    operations: Vec<(&'static str, Operation)>,
+    print: Rc<dyn Fn(&str)>,
+}
+
+/// The files that a script has asked to write.
+#[must_use = "nothing is written until it is committed"]
+pub struct Pending {
+    script: PathBuf,
+    session: Session,
+}
+
+impl Script {
+    /// The script in this file. Its paths are relative to the file's folder.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let (arguments, operations, print) = (Vec::new(), Vec::new(), Rc::new(|_: &str| ()));
+        Self { path: path.into(), arguments, max_operations: OPERATIONS, operations, print }
+    }
+
+    /// Sets what the script sees as `args`.
+    #[must_use]
+    pub fn with_arguments(self, arguments: Vec<String>) -> Self {
+        Self { arguments, ..self }
+    }
+
+    /// Sets how many steps the script may take.
+    #[must_use]
+    pub fn with_max_operations(self, max_operations: u64) -> Self {
+        Self { max_operations, ..self }
+    }
+
+    /// Adds a method to archives.
+    #[must_use]
+    pub fn with_operation(mut self, name: &'static str, operation: Operation) -> Self {
+        self.operations.push((name, operation));
+        self
+    }
+
+    /// Takes what the script prints, which is otherwise dropped.
+    #[must_use]
+    pub fn on_print(self, print: impl Fn(&str) + 'static) -> Self {
+        Self { print: Rc::new(print), ..self }
+    }
+
+    /// Runs the script. An error gives its line.
+    pub fn run(&self, dispatcher: &Dispatcher) -> Result<Pending> {
+        let bytes = fs::read(&self.path).within(self.path.display())?;
+        let source = source_text(&bytes).within(self.path.display())?;
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let session = Rc::new(RefCell::new(Session::new(dispatcher, folder)));
+        let engine = self.engine(folder, &session);
+        engine.run(&source).map_err(|error| explain(*error)).within(self.path.display())?;
+        let session = session.replace(Session::new(dispatcher, folder));
+        Ok(Pending { script: self.path.clone(), session })
+    }
+
+    fn engine(&self, folder: &Path, session: &Rc<RefCell<Session>>) -> Engine {
+        let mut engine = Engine::new();
+        let (print, debug) = (self.print.clone(), self.print.clone());
+        engine
+            .set_max_operations(self.max_operations)
+            .set_max_call_levels(CALL_DEPTH)
+            .set_max_expr_depths(EXPRESSION_DEPTH, EXPRESSION_DEPTH)
+            .set_max_string_size(STRING_BYTES)
+            .set_max_array_size(ELEMENTS)
+            .set_max_map_size(ELEMENTS)
+            .set_max_modules(MODULES)
+            .set_fail_on_invalid_map_property(true)
+            .set_module_resolver(FileModuleResolver::new_with_path(folder))
+            .disable_symbol("eval")
+            .on_print(move |text| print(text))
+            .on_debug(move |text, _, _| debug(text));
+        // Waiting takes no operations, and so would have no limit.
+        engine.register_fn("sleep", |_: i64| ()).register_fn("sleep", |_: f64| ());
+
+        let mut constants = Module::new();
+        constants.set_var("args", self.arguments.iter().map(Into::into).collect::<Array>());
+        engine.register_global_module(constants.into());
+        files::register(&mut engine, session);
+        archive::register(&mut engine, &self.operations);
+        engine
+    }
+}
+
+impl Pending {
+    /// The files, in the order of their first mention.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.session.output_paths()
+    }
+
+    /// Writes every file beside its target, and only then puts them all in place.
+    pub fn commit(self) -> Result<()> {
+        self.session.commit().within(self.script.display())
+    }
+}
+
+/// The source without what an editor or a shell adds: a byte-order mark, CRs, a `#!` line.
+fn source_text(bytes: &[u8]) -> Result<String> {
+    let source = text::utf8(bytes)?.replace("\r\n", "\n");
+    Ok(source.strip_prefix("#!").map(|rest| format!("//{rest}")).unwrap_or(source))
+}
+
+fn explain(mut error: EvalAltResult) -> Error {
+    let position = error.take_position();
+    let explained = match error {
+        EvalAltResult::ErrorInFunctionCall(_, _, inner, _) if !inner.position().is_none() => {
+            return explain(*inner);
+        }
+        EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => explain(*inner),
+        EvalAltResult::ErrorTooManyOperations(_) => {
+            Error::new(ErrorKind::Limit, "the script is past the limit on operations")
+                .advise("raise it with --max-operations")
+        }
+        EvalAltResult::ErrorStackOverflow(_) => {
+            Error::new(ErrorKind::Limit, format_args!("calls nest past the limit of {CALL_DEPTH}"))
+        }
+        EvalAltResult::ErrorDataTooLarge(what, _) => {
+            Error::new(ErrorKind::Limit, format_args!("{what} is past the limit"))
+        }
+        EvalAltResult::ErrorRuntime(thrown, _) => Error::invalid(thrown),
+        EvalAltResult::ErrorParsing(cause, _) => Error::malformed(cause),
+        other => Error::invalid(other),
+    };
+    at(explained, position)
+}
+
+fn at(error: Error, position: rhai::Position) -> Error {
+    match position.line() {
+        Some(line) => {
+            error.at_position(Position::Text { line, column: position.position().unwrap_or(1) })
+        }
+        None => error,
+    }
+}
+
+/// What a function that scripts call gives back.
+type Outcome<T> = std::result::Result<T, Box<EvalAltResult>>;
+
+/// Turns our error into an exception that a script can catch.
+fn throw<T>(result: Result<T>) -> Outcome<T> {
+    result.map_err(|error| error.to_string().into())
+}
