@@ -11,7 +11,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(
     override_usage = "lumpkit set [OPTIONS] <FILE> [SELECTOR] <KEY> <VALUE>",
-    after_help = "Example:\n  lumpkit set mod.wad MAP01/THINGS things/3/angle 90"
+    after_help = "Example:\n  lumpkit set mod.wad MAP01/THINGS 3/angle 90"
 )]
 pub(crate) struct Set {
     /// An archive or a loose file
@@ -27,7 +27,7 @@ pub(crate) struct Set {
 #[derive(clap::Args)]
 #[command(
     override_usage = "lumpkit unset [OPTIONS] <FILE> [SELECTOR] <KEY>",
-    after_help = "Example:\n  lumpkit unset mod.wad MAP01/THINGS things/3"
+    after_help = "Example:\n  lumpkit unset mod.wad MAP01/THINGS 3"
 )]
 pub(crate) struct Unset {
     /// An archive or a loose file

@@ -1,6 +1,13 @@
 //! Tests of the `lumpkit` binary, as one program so that it is linked once.
 #![cfg(test)]
 
+mod diff;
+mod editing;
+mod folders;
+mod limits;
+mod merge;
 mod round_trip;
+mod scripts;
 mod support;
 mod text_formats;
+mod writes;

@@ -67,6 +67,35 @@ impl Sandbox {
             .collect()
     }
 
+    /// An archive's names, separated by spaces.
+    pub(crate) fn names(&self, name: &str) -> String {
+        self.open(name)
+            .entries()
+            .map(|entry| entry.name().to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// Writes a WAD of lumps that each hold their name and a mark. Markers are empty.
+    pub(crate) fn wad(&self, name: &str, mark: &str, names: &str) {
+        let lump = |name: &str| match name.ends_with("_START")
+            || name.ends_with("_END")
+            || name.starts_with("MAP0")
+        {
+            true => Lump::empty(name),
+            false => Lump::new(name, format!("{name}{mark}").as_str()),
+        };
+        let lumps = names.split(' ').map(lump).collect();
+        self.write(name, Archive::with_lumps(&lumpkit_wad::Wad, lumps).to_bytes().unwrap());
+    }
+
+    /// A sandbox that holds `demo.wad`.
+    pub(crate) fn with_demo() -> Self {
+        let sandbox = Self::new();
+        sandbox.copy(&lumpkit_testkit::testdata("demo.wad"), "demo.wad");
+        sandbox
+    }
+
     /// Runs arguments that are separated by spaces.
     pub(crate) fn run(&self, arguments: &str) -> Run {
         let output =

@@ -17,7 +17,7 @@ pub trait Format: Send + Sync + 'static {
         self.info().home
     }
 
-    /// Whether engines read every lump of this name, and not only the last.
+    /// Whether engines read every lump of this format and name, and not only the last.
     fn is_cumulative(&self, _name: ShortName) -> bool {
         false
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lumpkit_core::{Finding, Handler, Namespace, Result, Role, ShortName};
 
-use crate::{Dispatcher, Document, Entry, verify::ensure_readable};
+use crate::{Document, Entry, verify::ensure_readable};
 
 /// One finding of a [check](Document::check).
 #[derive(Debug, Clone, Copy)]
@@ -63,10 +63,7 @@ fn clashes(document: &Document) -> HashMap<usize, Finding> {
         let winner = *later.entry(key).or_insert(entry);
         // The container reports a path that is repeated exactly.
         let is_repeated_path = entry.has_path() && winner.name().is(entry.name());
-        if winner.index() != entry.index()
-            && !is_repeated_path
-            && !document.dispatcher.is_cumulative(key)
-        {
+        if winner.index() != entry.index() && !is_repeated_path && !entry.is_cumulative() {
             let message =
                 format!("@{} {winner} has the same lump name, and hides it", winner.index());
             clashes.insert(entry.index(), Finding::warning(message));
@@ -91,12 +88,4 @@ pub(crate) fn contested_name(entry: Entry<'_>) -> Option<(Namespace, ShortName)>
 /// Whether a path is in GZDoom's `filter/` folder, and so is loaded for some games only.
 pub(crate) fn is_filtered(path: &[u8]) -> bool {
     path.get(..7).is_some_and(|start| start.eq_ignore_ascii_case(b"filter/"))
-}
-
-impl Dispatcher {
-    /// Whether engines read every lump of this name.
-    pub(crate) fn is_cumulative(&self, (namespace, name): (Namespace, ShortName)) -> bool {
-        namespace == Namespace::Global
-            && self.registry().handlers().any(|handler| handler.format().is_cumulative(name))
-    }
 }

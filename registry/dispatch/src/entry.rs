@@ -185,6 +185,13 @@ impl<'d> Entry<'d> {
         candidate
     }
 
+    /// Whether engines read it even when a later lump has the same name.
+    pub(crate) fn is_cumulative(&self) -> bool {
+        let place = self.place();
+        (place.namespace, place.role, place.map) == (Namespace::Global, Role::Content, None)
+            && matches!(self.format(), Ok(Some(own)) if own.format().is_cumulative(place.name))
+    }
+
     pub(crate) fn has_path(&self) -> bool {
         self.document.archive().container().naming() == Naming::Paths
     }

@@ -112,7 +112,7 @@ impl<'d> Merger<'d> {
         let (mut rivals, mut last_paths) = (HashMap::new(), HashMap::<_, Name>::new());
         for entry in earlier.units() {
             rivals.extend(keys(entry).map(|key| (key, entry)));
-            if entry.has_path() && is_cumulative(entry) {
+            if entry.has_path() && entry.is_cumulative() {
                 let last = last_paths.entry(entry.place().name).or_default();
                 if sorts_after(entry.name(), last) {
                     *last = entry.name().clone();
@@ -138,10 +138,10 @@ impl<'d> Merger<'d> {
             return Ok(());
         }
         let rival = keys(entry).find_map(|key| self.rivals.get(&key).copied());
-        match rival.filter(|_| !is_cumulative(entry)) {
+        match rival.filter(|_| !entry.is_cumulative()) {
             Some(rival) => self.replace(rival, entry, lumps).map_err(|error| entry.blame(error)),
             None => {
-                if entry.has_path() && is_cumulative(entry) {
+                if entry.has_path() && entry.is_cumulative() {
                     lumps[0].name = self.path_after_the_last(entry);
                 }
                 let namespace =
@@ -336,12 +336,6 @@ fn keys(entry: Entry<'_>) -> impl Iterator<Item = Key> {
     let by_name = contested_name(entry).filter(|_| !entry.has_path() || goes_by_name());
     let by_path = entry.has_path().then(|| Key::Path(name.as_bytes().to_ascii_lowercase()));
     by_path.into_iter().chain(by_name.map(|(namespace, name)| Key::Name(namespace, name)))
-}
-
-fn is_cumulative(entry: Entry<'_>) -> bool {
-    let place = entry.place();
-    place.role == Role::Content
-        && entry.document().dispatcher.is_cumulative((place.namespace, place.name))
 }
 
 fn sorts_after(path: &Name, other: &Name) -> bool {

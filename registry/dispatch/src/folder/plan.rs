@@ -149,8 +149,7 @@ fn draft<'d>(
 fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style) -> Vec<Item<'d>> {
     let mut namer = Namer::new();
     let map_folders = map_folders(document);
-    let hidden =
-        if style.is_for_engine { settle_duplicates(document, &mut drafts) } else { Vec::new() };
+    let hidden = if style.is_for_engine { settle_duplicates(&mut drafts) } else { Vec::new() };
     let folder_of = |draft: &Draft<'_>| {
         let Item { entry, form, .. } = draft.item;
         match (form, entry.place().map) {
@@ -210,7 +209,7 @@ fn map_folders(document: &Document) -> Vec<String> {
 /// that are to be put out of an engine's sight.
 ///
 /// Text may be read cumulatively, so every copy stays, with an extension that sorts in order.
-fn settle_duplicates(document: &Document, drafts: &mut [Draft<'_>]) -> Vec<usize> {
+fn settle_duplicates(drafts: &mut [Draft<'_>]) -> Vec<usize> {
     let mut rivals: HashMap<_, Vec<&mut Draft<'_>>> = HashMap::new();
     for draft in drafts {
         if let Some(key) = contested_name(draft.item.entry) {
@@ -218,8 +217,8 @@ fn settle_duplicates(document: &Document, drafts: &mut [Draft<'_>]) -> Vec<usize
         }
     }
     let mut hidden = Vec::new();
-    for (key, rivals) in rivals.into_iter().filter(|(_, rivals)| rivals.len() > 1) {
-        if document.dispatcher.is_cumulative(key) || rivals.iter().all(|draft| draft.is_text) {
+    for rivals in rivals.into_values().filter(|rivals| rivals.len() > 1) {
+        if rivals.iter().all(|draft| draft.is_text || draft.item.entry.is_cumulative()) {
             let width = rivals.len().to_string().len();
             for (number, draft) in (1..).zip(rivals) {
                 draft.item.extension = format!(".txt{number:0width$}");

@@ -1,0 +1,72 @@
+//! `run`.
+
+use crate::support::Sandbox;
+
+#[test]
+fn paths_are_relative_to_the_script_and_values_go_through_the_codec() {
+    let sandbox = Sandbox::with_demo();
+    let script = r#"#!/usr/bin/env -S lumpkit run
+        fn turn(wad, selector) {
+            let things = wad.decode(selector);
+            things[0].angle = parse_int(args[0]);
+            wad.encode(selector, things);
+        }
+        let wad = open("../demo.wad");
+        wad.convert("pk3");
+        for map in wad.maps() { turn(wad, `${map.selector}/THINGS`); }
+        wad.add_data("readme.txt", "hello");
+        wad.save("out/mod.pk3", #{ level: 12 });
+        print(open("out/mod.pk3").text("README"));
+    "#;
+    sandbox.write("build/a.rhai", format!("\u{feff}{}", script.replace('\n', "\r\n")));
+    assert_eq!(sandbox.ok("run build/a.rhai -45").stdout, "hello\n");
+    assert!(
+        sandbox.ok("show build/out/mod.pk3 MAP01/THINGS --json").stdout.contains("\"angle\":-45")
+    );
+}
+
+#[test]
+fn a_script_that_fails_writes_nothing_and_names_its_line() {
+    let sandbox = Sandbox::with_demo();
+    let before = sandbox.read("demo.wad");
+    let start = "let wad = open(\"demo.wad\");\nwad.remove(\"MAP01\"); wad.save(); wad.save(\"new/a.wad\");\n";
+    for (rest, message) in [
+        ("throw \"stop\";", "a.rhai: line 3, column 1: stop"),
+        (
+            "fn f(wad) {\n wad.decode(\"NOPE\") }\nf(wad);",
+            "line 4, column 6: demo.wad: no lump matches `NOPE`",
+        ),
+        ("wad.add_data(\"a\", \"\", #{ nmae: 1 });", "unknown field `nmae`"),
+        ("let = ;", "line 3"),
+    ] {
+        sandbox.write("a.rhai", format!("{start}{rest}"));
+        sandbox.fails("run a.rhai", message);
+        assert!(sandbox.read("demo.wad") == before && !sandbox.path("new").exists());
+    }
+}
+
+#[test]
+fn no_file_is_put_in_place_unless_all_can_be_written() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.write(
+        "a.rhai",
+        "write_text(\"first.txt\", \"x\");\nwrite_text(\"demo.wad/second.txt\", \"x\");",
+    );
+    sandbox.fails("run a.rhai", "line 2");
+    assert!(!sandbox.path("first.txt").exists());
+}
+
+#[test]
+fn runaway_scripts_meet_a_limit() {
+    let sandbox = Sandbox::new();
+    for (script, message) in [
+        ("loop {}", "--max-operations"),
+        ("fn f() { f() } f()", "calls nest"),
+        ("let s = \"x\"; loop { s += s; }", "past the limit"),
+        ("[].pad(1 << 40, 0)", "past the limit"),
+        ("import \"a\" as a;", "a.rhai"),
+    ] {
+        sandbox.write("a.rhai", script);
+        sandbox.fails("run a.rhai --max-operations 100000", message);
+    }
+}
