@@ -19,6 +19,7 @@ mod set;
 mod show;
 mod skin;
 mod terrain;
+mod things;
 mod verify;
 
 use anyhow::Result;
@@ -62,6 +63,7 @@ commands! {
     Merge(merge::Merge),
     Diff(diff::Diff),
     Repack(repack::Repack),
+    Things(things::Things),
     Terrain(terrain::Terrain),
     Skin(skin::Skin),
     Fastspr(fastspr::FastSpr),

@@ -3,6 +3,7 @@
 
 mod diff;
 mod editing;
+mod engine;
 mod folders;
 mod limits;
 mod merge;
@@ -10,4 +11,5 @@ mod round_trip;
 mod scripts;
 mod support;
 mod text_formats;
+mod things;
 mod writes;

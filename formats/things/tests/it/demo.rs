@@ -4,10 +4,9 @@ use std::{env, fs};
 
 use lumpkit_core::{Archive, Lump};
 use lumpkit_map::{Action, DoomLinedef, EMPTY_BEHAVIOR, HexenLinedef};
+use lumpkit_sketch::{Sketch, centre, name};
 use lumpkit_things::HexenThing;
 use lumpkit_wad::Wad;
-
-use crate::sketch::{Sketch, centre, name};
 
 const MAPINFO: &str = "map MAP01 \"The Guard Room\"\n{\n  sky1 = \"SKY1\"\n}\n";
 

@@ -3,4 +3,3 @@
 
 mod codecs;
 mod demo;
-mod sketch;

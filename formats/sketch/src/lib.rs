@@ -1,4 +1,6 @@
-//! Draws small maps on a grid.
+//! Draws small maps on a grid, for tests.
+
+#![allow(clippy::unwrap_used, reason = "only tests use this crate")]
 
 use lumpkit_core::{Lump, records::NameField};
 use lumpkit_map::{DoomLinedef, Record, Sector, SideIndex, Sidedef, Vertex};
@@ -7,19 +9,25 @@ const CELL: i16 = 64;
 
 /// A map in which each letter of a plan is a 64-unit square of the sector with that letter.
 /// Sector `a` is the first. Anything else in the plan is solid.
-pub(crate) struct Sketch {
-    pub(crate) vertices: Vec<Vertex>,
-    pub(crate) lines: Vec<DoomLinedef>,
-    pub(crate) sides: Vec<Sidedef>,
-    pub(crate) sectors: Vec<Sector>,
+#[derive(Debug, Clone)]
+pub struct Sketch {
+    /// VERTEXES.
+    pub vertices: Vec<Vertex>,
+    /// LINEDEFS, with no types yet.
+    pub lines: Vec<DoomLinedef>,
+    /// SIDEDEFS.
+    pub sides: Vec<Sidedef>,
+    /// SECTORS.
+    pub sectors: Vec<Sector>,
 }
 
-pub(crate) fn name(text: &str) -> NameField {
+/// The name of a texture or flat.
+pub fn name(text: &str) -> NameField {
     NameField::new(text).unwrap()
 }
 
 /// The middle of a square, where row 0 is the northernmost.
-pub(crate) fn centre(column: i16, row: i16) -> (i16, i16) {
+pub fn centre(column: i16, row: i16) -> (i16, i16) {
     (column * CELL + CELL / 2, -row * CELL - CELL / 2)
 }
 
@@ -29,7 +37,7 @@ fn index(letter: char) -> u16 {
 
 impl Sketch {
     /// A line between two sectors faces the one that is earlier in the alphabet.
-    pub(crate) fn new(plan: &[&str]) -> Self {
+    pub fn new(plan: &[&str]) -> Self {
         let at = |column: i16, row: i16| {
             let row = plan.get(usize::try_from(row).ok()?)?;
             row.chars()
@@ -75,12 +83,13 @@ impl Sketch {
         self.lines.push(DoomLinedef { start, end, flags, front, back, ..<_>::default() });
     }
 
-    pub(crate) fn sector(&mut self, letter: char) -> &mut Sector {
+    /// The sector with this letter.
+    pub fn sector(&mut self, letter: char) -> &mut Sector {
         &mut self.sectors[usize::from(index(letter))]
     }
 
     /// The indices of the lines that face `front`, with `back` or solid wall behind them.
-    pub(crate) fn between(&self, front: char, back: Option<char>) -> Vec<usize> {
+    pub fn between(&self, front: char, back: Option<char>) -> Vec<usize> {
         let sector = |side: SideIndex| side.get().map(|side| self.sides[usize::from(side)].sector);
         let wanted = (Some(index(front)), back.map(index));
         let is_wanted = |line: &DoomLinedef| (sector(line.front), sector(line.back)) == wanted;
@@ -88,12 +97,7 @@ impl Sketch {
     }
 
     /// The map's lumps up to BLOCKMAP. The nodes are empty, and the engine builds them.
-    pub(crate) fn lumps(
-        &self,
-        map: &str,
-        things: &[impl Record],
-        lines: &[impl Record],
-    ) -> Vec<Lump> {
+    pub fn lumps(&self, map: &str, things: &[impl Record], lines: &[impl Record]) -> Vec<Lump> {
         vec![
             Lump::empty(map),
             lump(things),

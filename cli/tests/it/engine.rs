@@ -1,0 +1,188 @@
+//! Plays archives in a real engine, through `tests/engine/play.py`.
+//!
+//! Tests that use it need `LUMPKIT_PYTHON` and `DOOMWADDIR`, so they are `#[ignore]`d.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde::{Deserialize, Serialize};
+
+/// Console commands, then buttons held for some tics.
+#[derive(Serialize, Debug, Clone)]
+pub(crate) struct Step {
+    commands: Vec<String>,
+    buttons: Vec<&'static str>,
+    tics: u32,
+    is_filmed: bool,
+}
+
+impl Step {
+    /// The buttons are `forward`, `back`, `left`, `right`, `use` and `attack`.
+    pub(crate) fn hold(buttons: &[&'static str], tics: u32) -> Self {
+        Self { commands: Vec::new(), buttons: buttons.into(), tics, is_filmed: true }
+    }
+
+    pub(crate) fn wait(tics: u32) -> Self {
+        Self::hold(&[], tics)
+    }
+
+    /// Takes no frame, which is much quicker in a large map.
+    pub(crate) fn unfilmed(self) -> Self {
+        Self { is_filmed: false, ..self }
+    }
+
+    /// Gives a console command first.
+    pub(crate) fn after(mut self, command: impl Into<String>) -> Self {
+        self.commands.push(command.into());
+        self
+    }
+}
+
+/// One visit to a map.
+#[derive(Serialize, Debug, Clone)]
+pub(crate) struct Scene {
+    pub(crate) map: String,
+    pub(crate) steps: Vec<Step>,
+}
+
+impl Scene {
+    pub(crate) fn new(map: impl ToString, steps: impl IntoIterator<Item = Step>) -> Self {
+        Self { map: map.to_string(), steps: steps.into_iter().collect() }
+    }
+
+    /// A walk that is always the same, by a player who cannot die and often shoots and uses.
+    pub(crate) fn walk(map: impl ToString, steps: u32) -> Self {
+        let step = |number: u32| {
+            let buttons: &[_] = match number.wrapping_mul(0x9E37_79B9) >> 29 {
+                0 => &["left"],
+                1 => &["right", "forward"],
+                2 => &["attack", "forward"],
+                3 | 4 => &["use", "forward"],
+                _ => &["forward"],
+            };
+            Step::hold(buttons, 10)
+        };
+        Self::new(map, [Step::wait(1).after("god")].into_iter().chain((1..steps).map(step)))
+    }
+}
+
+/// The world after a step. The lists are empty unless the engine is [`Engine::detailed`].
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+pub(crate) struct Frame {
+    /// A checksum of every floor and ceiling height.
+    pub(crate) sectors_sum: u32,
+    /// A checksum of every actor's place and angle.
+    pub(crate) actors_sum: u32,
+    /// A checksum of what the player sees.
+    pub(crate) screen_sum: u32,
+    pub(crate) health: f64,
+    pub(crate) floors: Vec<f64>,
+    pub(crate) ceilings: Vec<f64>,
+    pub(crate) actors: Vec<Actor>,
+}
+
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+pub(crate) struct Actor {
+    pub(crate) name: String,
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+    pub(crate) z: f64,
+}
+
+/// A frame for each filmed step of a scene, until the level ends or the player dies.
+pub(crate) type Film = Vec<Frame>;
+
+/// ZDoom 2.8, and the files that it loads.
+#[derive(Debug, Clone)]
+pub(crate) struct Engine {
+    iwad: PathBuf,
+    files: Vec<PathBuf>,
+    detailed: bool,
+}
+
+impl Engine {
+    pub(crate) fn new(iwad: impl Into<PathBuf>) -> Self {
+        Self { iwad: iwad.into(), files: Vec::new(), detailed: false }
+    }
+
+    /// Freedoom Phase 2 with an archive on top.
+    pub(crate) fn with_file(path: impl Into<PathBuf>) -> Self {
+        Self { files: vec![path.into()], ..Self::new(lumpkit_testkit::iwad("freedoom2.wad")) }
+    }
+
+    /// Makes frames list every sector and actor.
+    pub(crate) fn detailed(self) -> Self {
+        Self { detailed: true, ..self }
+    }
+
+    /// Plays the scenes in one run. It panics, with the engine's log, if the engine stops.
+    pub(crate) fn play(&self, scenes: &[Scene]) -> Vec<Film> {
+        self.play_with_log(scenes).0
+    }
+
+    /// As [`play`](Self::play), with all that the engine printed.
+    pub(crate) fn play_with_log(&self, scenes: &[Scene]) -> (Vec<Film>, String) {
+        let scratch = tempfile::tempdir().unwrap();
+        let at = |name: &str| scratch.path().join(name);
+        // The engine's arguments are split at spaces, which the folders above might hold.
+        let copy = |(number, file): (usize, &PathBuf)| {
+            let name = format!("{number}.{}", file.extension().unwrap().display());
+            fs::copy(file, at(&name)).unwrap();
+            name
+        };
+        let files: Vec<_> = self.files.iter().enumerate().map(copy).collect();
+        let job = serde_json::json!({
+            "iwad": fs::canonicalize(&self.iwad).unwrap(),
+            "files": files,
+            "detailed": self.detailed,
+            "scenes": scenes,
+        });
+        fs::write(at("job.json"), job.to_string()).unwrap();
+        let log = File::create(at("log")).unwrap();
+        let status = Command::new(lumpkit_testkit::python())
+            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engine/play.py"))
+            .current_dir(&scratch)
+            .stdin(File::open(at("job.json")).unwrap())
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .status()
+            .unwrap();
+        let log = String::from_utf8_lossy(&fs::read(at("log")).unwrap()).into_owned();
+        assert!(status.success(), "the engine stopped:\n{log}");
+        (serde_json::from_slice(&fs::read(at("films.json")).unwrap()).unwrap(), log)
+    }
+
+    /// Asserts that the engine starts, and that the player gets somewhere in a map.
+    pub(crate) fn assert_plays(&self, map: &str) {
+        let film = self.play(&[Scene::walk(map, 10)]).remove(0);
+        assert_eq!(film.len(), 10, "{map} ended early");
+        assert_ne!(film[0].actors_sum, film[9].actors_sum, "nothing moved in {map}");
+    }
+
+    /// The maps that play otherwise in another engine, each with the first step that differs.
+    pub(crate) fn differences(&self, other: &Self, scenes: &[Scene]) -> Vec<String> {
+        compare(scenes, &self.play(scenes), &other.play(scenes))
+    }
+}
+
+/// The scenes whose films differ, each with the first step that does.
+pub(crate) fn compare(scenes: &[Scene], ours: &[Film], theirs: &[Film]) -> Vec<String> {
+    let difference = |(scene, (ours, theirs)): (&Scene, (&Film, &Film))| {
+        let step = (0..scene.steps.len()).find(|&step| ours.get(step) != theirs.get(step))?;
+        Some(format!("{} at step {step}: {:?}, {:?}", scene.map, ours.get(step), theirs.get(step)))
+    };
+    scenes.iter().zip(ours.iter().zip(theirs)).filter_map(difference).collect()
+}
+
+#[test]
+#[ignore = "needs the engine"]
+fn the_demo_archive_plays_and_is_not_the_map_beneath_it() {
+    let demo = Engine::with_file(lumpkit_testkit::testdata("demo.wad"));
+    demo.assert_plays("MAP01");
+    let scenes = [Scene::walk("MAP01", 10), Scene::walk("MAP02", 10)];
+    let differences = demo.differences(&Engine::new(&demo.iwad), &scenes);
+    assert!(matches!(&differences[..], [only] if only.starts_with("MAP01")), "{differences:?}");
+}

@@ -1,0 +1,73 @@
+//! Maps that others made.
+
+use std::process::Command;
+
+use lumpkit_testkit::{corpus, iwad};
+
+use crate::{
+    engine::{Engine, Scene},
+    support::Sandbox,
+};
+
+fn replays_after_conversion(name: &str, count: usize) {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&iwad(name), "in.wad");
+    sandbox.ok("things convert in.wad -o source.wad");
+    sandbox.ok(&format!("things bake source.wad -o {name}"));
+
+    let changes = ["THINGS", "LINEDEFS", "SECTORS", "BEHAVIOR", "SCRIPTS"].map(str::as_bytes);
+    let others = |file| {
+        let lumps = sandbox.lumps(file).into_iter();
+        lumps.filter(|(name, _)| !changes.contains(&&name[..])).collect::<Vec<_>>()
+    };
+    assert!(others("in.wad") == others(name), "another lump changed");
+
+    let maps = sandbox.open(name).archive().outline().maps;
+    assert_eq!(maps.len(), count);
+    assert!(maps.iter().all(|map| map.format == lumpkit_core::MapFormat::Hexen));
+    let scenes: Vec<_> = maps.iter().map(|map| Scene::walk(map.name, 70)).collect();
+    let differences =
+        Engine::new(iwad(name)).differences(&Engine::new(sandbox.path(name)), &scenes);
+    assert!(differences.is_empty(), "{differences:#?}");
+}
+
+#[test]
+#[ignore = "needs Freedoom and the engine"]
+fn freedoom_phase_1_replays() {
+    replays_after_conversion("freedoom1.wad", 36);
+}
+
+#[test]
+#[ignore = "needs Freedoom and the engine"]
+fn freedoom_phase_2_replays() {
+    replays_after_conversion("freedoom2.wad", 32);
+}
+
+#[test]
+#[ignore = "needs FreeDM and the engine"]
+fn freedm_replays() {
+    replays_after_conversion("freedm.wad", 32);
+}
+
+#[test]
+#[ignore = "needs the corpus and zdbsp"]
+fn a_hexen_map_comes_back_also_after_a_node_builder() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&corpus("wads/hexen-attic043.wad"), "in.wad");
+    sandbox.ok("things convert in.wad -o source.wad");
+    let (before, after) = (sandbox.lumps("in.wad"), sandbox.lumps("source.wad"));
+    let new: Vec<_> = after.iter().filter(|it| !before.contains(it)).map(|it| &it.0).collect();
+    assert_eq!(new, [&b"THINGS"[..], b"SPECIALS"]);
+    sandbox.ok("things convert source.wad -o again.wad");
+    assert!(sandbox.read("again.wad") == sandbox.read("source.wad"));
+    sandbox.ok("things convert source.wad --to hexen -o back.wad");
+    assert!(sandbox.read("back.wad") == sandbox.read("in.wad"));
+
+    for (from, to) in [("in.wad", "in-gl.wad"), ("source.wad", "source-gl.wad")] {
+        let mut zdbsp = Command::new("zdbsp");
+        let run = zdbsp.args(["-g", "-o"]).arg(sandbox.path(to)).arg(sandbox.path(from));
+        assert!(run.output().expect("zdbsp is installed").status.success());
+    }
+    sandbox.ok("things convert source-gl.wad --to hexen");
+    assert!(sandbox.lumps("source-gl.wad") == sandbox.lumps("in-gl.wad"));
+}

@@ -1,0 +1,124 @@
+//! Which class each editor number spawns, and which numbers are free.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    ops::Range,
+};
+
+use bstr::ByteSlice;
+use lumpkit_core::{Error, MapFormat, Result, ResultExt, text::Printable};
+use lumpkit_lexer::{Game, Token};
+
+use super::{
+    BakeOptions,
+    class::{Class, is_word},
+    decorate, stock,
+};
+use crate::{
+    globals::{Globals, MAP_INFO, number},
+    levels::Level,
+    tables,
+};
+
+/// Above those that engines define, and below those that editors keep for themselves.
+const OUR_NUMBERS: Range<u16> = 20_000..32_000;
+
+/// Classes are kept under their names in lower case.
+pub(super) struct Catalogue {
+    numbers: HashMap<u16, String>,
+    classes: HashMap<String, Class>,
+    replacements: HashMap<String, String>,
+    /// Every number that the archive's definitions mention.
+    mentioned: HashSet<u16>,
+    pub(super) has_dehacked_things: bool,
+    pub(super) has_zscript: bool,
+}
+
+impl Catalogue {
+    pub(super) fn of(globals: &Globals, options: &BakeOptions) -> Result<Self> {
+        let key = |name: &str| name.to_ascii_lowercase();
+        let mut classes: HashMap<_, _> = stock::classes().map(|it| (key(&it.name), it)).collect();
+        let is_doom = options.game.unwrap_or_default() == Game::Doom;
+        let mut numbers: HashMap<_, _> =
+            stock::numbers().filter(|_| is_doom).map(|(at, name)| (at, name.into())).collect();
+
+        let info = globals.tokens(MAP_INFO)?;
+        let mut rest = &info[..];
+        while let Some(at) = rest.windows(2).position(|it| it[0].is("doomednums")) {
+            let block;
+            (block, rest) = decorate::enclosed(&rest[at + 1..]);
+            let entries = block.windows(3).filter(|entry| entry[1].is_symbol(b'='));
+            numbers.extend(entries.filter_map(|it| Some((number(&it[0])?, it[2].text().into()))));
+        }
+
+        let actors = globals.tokens(&["DECORATE"])?;
+        let mut replacements = HashMap::new();
+        for actor in decorate::definitions(&actors) {
+            let parent = actor.parent.as_deref().unwrap_or("Actor");
+            let parent = classes.get(&key(parent)).cloned().unwrap_or(Class::unknown(parent));
+            classes.insert(key(&actor.name), actor.derive(parent));
+            numbers.extend(actor.number.map(|number| (number, actor.name.clone())));
+            replacements.extend(actor.replaces.map(|old| (key(&old), actor.name)));
+        }
+        numbers.extend(options.classes.clone());
+
+        let patches = globals.tokens(&["DEHACKED"])?;
+        let is_thing = |pair: &[_]| matches!(pair, [word, index] if is_thing_header(word, index));
+        Ok(Self {
+            numbers,
+            classes,
+            replacements,
+            mentioned: info.iter().chain(&actors).chain(&patches).filter_map(number).collect(),
+            has_dehacked_things: patches.windows(2).any(is_thing),
+            has_zscript: globals.has_any(&["ZSCRIPT"]),
+        })
+    }
+
+    /// The class that spawns for an editor number, after replacements.
+    pub(super) fn class_of(&self, number: u16) -> Option<Class> {
+        let mut name = self.numbers.get(&number)?;
+        let known = |name: &str| self.classes.get(&name.to_ascii_lowercase());
+        let (mut is_boss, mut seen) = (false, HashSet::new());
+        while seen.insert(name) {
+            is_boss |= known(name).is_some_and(|class| class.is_boss);
+            name = self.replacements.get(&name.to_ascii_lowercase()).unwrap_or(name);
+        }
+        let class = known(name).cloned().unwrap_or_else(|| Class::unknown(name));
+        Some(Class { is_boss, ..class })
+    }
+
+    /// The editor numbers that no definition mentions and no map uses, in order.
+    pub(super) fn free_numbers(&self, levels: &[Level]) -> Result<Vec<u16>> {
+        let mut used = self.mentioned.clone();
+        used.extend(self.numbers.keys());
+        for level in levels {
+            used.extend(types_in(level).within(level)?);
+        }
+        Ok(OUR_NUMBERS.filter(|number| !used.contains(number)).collect())
+    }
+}
+
+fn is_thing_header(word: &Token, index: &Token) -> bool {
+    word.is("thing") && word.starts_line() && number::<u32>(index).is_some()
+}
+
+fn types_in(level: &Level) -> Result<Vec<u16>> {
+    if level.format != MapFormat::Udmf {
+        return Ok(tables::read(level)?.iter().map(|(thing, _)| thing.kind).collect());
+    }
+    let text = level.bytes("TEXTMAP")?.to_ascii_lowercase();
+    let fields = text.split_str(";").filter_map(|field| field.rsplit_once_str("="));
+    let types = fields.filter(|(key, _)| key.trim_ascii_end().ends_with(b"type"));
+    Ok(types.filter_map(|(_, value)| value.trim_ascii().to_str().ok()?.parse().ok()).collect())
+}
+
+/// Refuses a name that would be more than a name in DECORATE.
+pub(super) fn check_names(classes: &BTreeMap<u16, String>) -> Result<()> {
+    match classes.values().find(|name| !is_word(name)) {
+        Some(name) => {
+            Err(Error::invalid(format_args!("`{}` is not a class name", Printable(name)))
+                .advise("use only letters, digits and `_`"))
+        }
+        None => Ok(()),
+    }
+}

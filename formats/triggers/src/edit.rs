@@ -1,0 +1,128 @@
+//! Sets and clears the specials of things.
+
+use std::fmt;
+
+use lumpkit_core::{Archive, Error, Limits, MapFormat, Result, ResultExt, text::counted};
+use lumpkit_specials::{Slot, Table, Trigger};
+use lumpkit_things::ExtendedThing;
+
+use crate::{
+    levels::{Level, Levels},
+    tables,
+};
+
+/// Chooses things of a map.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pick {
+    /// The thing at this place in THINGS, counted from 0.
+    Index(usize),
+    /// Every thing with this thing id.
+    Tid(u16),
+    /// Every thing with this editor number.
+    Type(u16),
+}
+
+impl Pick {
+    fn takes(self, index: usize, thing: &ExtendedThing) -> bool {
+        match self {
+            Self::Index(wanted) => index == wanted,
+            Self::Tid(tid) => thing.tid == tid,
+            Self::Type(kind) => thing.kind == kind,
+        }
+    }
+}
+
+impl fmt::Display for Pick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Index(index) => write!(f, "index {index}"),
+            Self::Tid(tid) => write!(f, "tid {tid}"),
+            Self::Type(kind) => write!(f, "type {kind}"),
+        }
+    }
+}
+
+/// What [`set`] or [`clear`] did.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The map's name, after the path of its WAD if that is in a PK3.
+    pub map: String,
+    /// The indices of the things that were picked.
+    pub things: Vec<usize>,
+    /// How many tables the map now has.
+    pub tables: usize,
+}
+
+/// Gives things of an extended map a special for one trigger.
+///
+/// Other things that shared their table keep it, and tables that no thing uses are dropped.
+pub fn set(
+    archive: &mut Archive,
+    map: &str,
+    pick: Pick,
+    trigger: Trigger,
+    slot: Slot,
+    limits: &Limits,
+) -> Result<Edit> {
+    if trigger == Trigger::Spawn && slot.target {
+        return Err(Error::invalid("spawn has no target mode: a thing has no target at that time"));
+    }
+    edit(archive, map, pick, limits, |table| table.set(trigger, slot))
+}
+
+/// Takes the special for one trigger, or for all of them, from things of an extended map.
+///
+/// Reserved bytes stay.
+pub fn clear(
+    archive: &mut Archive,
+    map: &str,
+    pick: Pick,
+    trigger: Option<Trigger>,
+    limits: &Limits,
+) -> Result<Edit> {
+    let triggers = trigger.as_ref().map_or(&Trigger::ALL[..], std::slice::from_ref);
+    edit(archive, map, pick, limits, |table| {
+        triggers.iter().for_each(|&trigger| table.set(trigger, Slot::default()));
+    })
+}
+
+fn edit(
+    archive: &mut Archive,
+    map: &str,
+    pick: Pick,
+    limits: &Limits,
+    change: impl Fn(&mut Table),
+) -> Result<Edit> {
+    let mut levels = Levels::open(archive, limits)?;
+    let found = levels.select(&[map])?;
+    // Engines play the last of a WAD's maps that share a name.
+    let last = found[found.len() - 1];
+    if let Some(&other) = found.iter().find(|&&at| levels.all[at].path != levels.all[last].path) {
+        let [other, last] = [other, last].map(|index| &levels.all[index]);
+        return Err(Error::invalid(format_args!("both {other} and {last} have that name"))
+            .advise("give one of those in full"));
+    }
+    let level = &mut levels.all[last];
+    let done = edit_map(level, pick, change).within(&level)?;
+    levels.store(archive)?;
+    Ok(done)
+}
+
+fn edit_map(level: &mut Level, pick: Pick, change: impl Fn(&mut Table)) -> Result<Edit> {
+    let mut entries = tables::read(level)?;
+    if level.format != MapFormat::Extended {
+        let message = format!("it is a {}-format map, which has no special tables", level.format);
+        return Err(Error::invalid(message)
+            .advise(format_args!("run `lumpkit things convert ARCHIVE --map {}`", level.name)));
+    }
+    let things: Vec<_> = (0..entries.len()).filter(|&at| pick.takes(at, &entries[at].0)).collect();
+    if things.is_empty() {
+        let all = counted(entries.len(), "thing");
+        return Err(Error::not_found(format_args!("no thing has {pick}"))
+            .advise(format_args!("`lumpkit things list` shows the map's {all}")));
+    }
+    things.iter().for_each(|&index| change(&mut entries[index].1));
+    Ok(Edit { tables: tables::write(level, &entries)?, map: level.to_string(), things })
+}
