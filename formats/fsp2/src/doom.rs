@@ -4,10 +4,11 @@
 use std::collections::BTreeMap;
 
 use lumpkit_core::{
-    Codec, Context, Error, Limit, Lump, Namespace, Result, ResultExt, Role, text::Printable,
+    Codec, Context, Error, Limit, Lump, Namespace, Result, ResultExt, Role, sprite::slots,
+    text::Printable,
 };
 use lumpkit_indexed::{Image, Moved, Palette, Png};
-use lumpkit_picture::{Picture, sprite::slots};
+use lumpkit_picture::Picture;
 
 use crate::{Pool, Sprite, palette};
 

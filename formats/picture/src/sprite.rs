@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
-pub use lumpkit_core::sprite::{Slot, slots};
-use lumpkit_core::{Context, Finding, Namespace, Place, Role, ShortName, text::Printable};
+use lumpkit_core::{
+    Context, Finding, Namespace, Place, Role, ShortName,
+    sprite::{Slot, slots},
+    text::Printable,
+};
 
 type Frame = ([u8; 4], u8);
 

@@ -1,5 +1,5 @@
-use lumpkit_core::{Archive, Lump, Scope, ShortName};
-use lumpkit_picture::sprite::{check_rotations, slots};
+use lumpkit_core::{Archive, Lump, Scope, ShortName, sprite::slots};
+use lumpkit_picture::sprite::check_rotations;
 use lumpkit_wad::Wad;
 
 fn findings(archives: &[&str]) -> Vec<String> {

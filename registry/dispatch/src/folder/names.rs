@@ -18,7 +18,9 @@ pub(crate) fn safe(name: &[u8]) -> String {
         _ => character,
     };
     let mut safe: String = String::from_utf8_lossy(name).chars().map(replace).collect();
-    safe.truncate(safe.floor_char_boundary(LONGEST_NAME));
+    while safe.len() > LONGEST_NAME {
+        safe.pop();
+    }
     if safe.is_empty() || safe.ends_with(['.', ' ']) {
         safe.push('_');
     }

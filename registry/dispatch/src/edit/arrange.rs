@@ -1,0 +1,97 @@
+//! Removes, renames and moves lumps.
+
+use lumpkit_core::{Error, Name, Namespace, Result, Role};
+
+use crate::{Anchor, Document, Entry, Match, select::extent};
+
+impl Document {
+    /// Removes all that the selectors match, and gives the number of lumps.
+    pub fn remove(&mut self, selectors: &[impl AsRef<str>]) -> Result<usize> {
+        let found = self.select_all(selectors)?;
+        let mut edited = self.clone();
+        // From the end, so that the indices of the rest still hold.
+        for together in found.chunk_by(|one, next| one.route == next.route).rev() {
+            edited.edit_at(&together[0].route, |document| {
+                document.edit(|archive| {
+                    let mut is_kept = vec![true; archive.lumps.len()];
+                    together.iter().for_each(|found| is_kept[found.lumps.clone()].fill(false));
+                    let mut is_kept = is_kept.into_iter();
+                    archive.lumps.retain(|_| is_kept.next().unwrap_or(true));
+                    Ok(())
+                })
+            })?;
+        }
+        *self = edited;
+        Ok(found.iter().map(|found| found.lumps.len()).sum())
+    }
+
+    /// Renames a lump or a map. In a PK3, a name with no `/` keeps the folder, and one with no
+    /// dot keeps the extension too.
+    pub fn rename(&mut self, selector: &str, name: &str) -> Result<()> {
+        let Match { route, lumps } = self.select_one(selector)?;
+        self.edit_at(&route, |document| {
+            let entry = document.entry(lumps.start);
+            let name = renamed(entry, name);
+            let is_map_file = entry.has_path() && entry.place().namespace == Namespace::Maps;
+            let mut renamed = document.clone();
+            // A map's file and its marker carry one name.
+            if let (true, Ok(Some(inner))) = (is_map_file, entry.nested())
+                && let [map] = &inner.outline().maps[..]
+            {
+                let (marker, name) = (map.lumps.start, name.to_lump_name());
+                renamed.edit_at(&[lumps.start], |inner| {
+                    inner.edit(|map| map.container().rename(map, marker, name))
+                })?;
+            }
+            renamed.edit(|archive| archive.container().rename(archive, lumps.start, name))?;
+            *document = renamed;
+            Ok(())
+        })
+    }
+
+    /// Moves all that a selector matches to one place, in order. Maps move whole.
+    pub fn move_to(&mut self, selector: &str, anchor: &Anchor) -> Result<()> {
+        let found = self.select_all(&[selector])?;
+        let (route, at) = self.locate(anchor)?;
+        if found.iter().any(|found| found.route != route) {
+            return Err(
+                Error::invalid("lumps move only inside their own archive").within(self.label())
+            );
+        }
+        self.edit_at(&route, |document| {
+            let mut is_moved = vec![false; document.archive().lumps.len()];
+            for Match { lumps, .. } in &found {
+                let entry = document.entry(lumps.start);
+                if entry.map().is_some() && entry.place().role != Role::MapMarker {
+                    return Err(entry.blame(Error::invalid("a map moves only as a whole")));
+                }
+                is_moved[extent(entry)].fill(true);
+            }
+            document.edit(|archive| {
+                let mut numbered: Vec<_> = archive.lumps.drain(..).enumerate().collect();
+                numbered.sort_by_key(
+                    |&(index, _)| if is_moved[index] { 1 } else { 2 * u8::from(index >= at) },
+                );
+                archive.lumps.extend(numbered.into_iter().map(|(_, lump)| lump));
+                Ok(())
+            })
+        })
+    }
+}
+
+pub(crate) fn renamed(entry: Entry<'_>, new: &str) -> Name {
+    let old = entry.name();
+    if !entry.has_path() {
+        return new.to_ascii_uppercase().into();
+    }
+    if new.contains('/') {
+        return new.trim_start_matches('/').into();
+    }
+    let folder_len =
+        old.as_bytes().iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
+    let mut path = [&old.as_bytes()[..folder_len], new.replace('\\', "^").as_bytes()].concat();
+    if let (false, Some(extension)) = (new.contains('.'), old.extension()) {
+        path.extend([b".", extension].concat());
+    }
+    path.into()
+}

@@ -1,0 +1,41 @@
+//! Changes a lump through its codec.
+
+use lumpkit_core::{AnyCodec, Context, Result, json::Json};
+
+use crate::Document;
+
+impl Document {
+    /// Sets one value of a decoded lump, or removes it. Each codec says what its keys are.
+    pub fn set(
+        &mut self,
+        selector: &str,
+        format: Option<&str>,
+        key: &str,
+        value: Option<&str>,
+    ) -> Result<()> {
+        let (route, index) = self.select_lump(selector)?;
+        self.edit_at(&route, |document| {
+            document.recode(index, format, |codec, lump, context| {
+                codec.set_in_lump(lump, key, value, context)
+            })
+        })
+    }
+
+    /// Encodes an edited copy of a lump's [decoded value](Entry::decode) in its place.
+    pub fn encode(&mut self, index: usize, value: Json) -> Result<()> {
+        self.recode(index, None, |codec, lump, context| {
+            codec.encode_json(value, Some(lump), context)
+        })
+    }
+
+    fn recode(
+        &mut self,
+        index: usize,
+        format: Option<&str>,
+        change: impl FnOnce(&dyn AnyCodec, &[u8], &Context<'_>) -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        let scope = self.scope().fork();
+        let bytes = self.entry(index).with_format(format)?.with_codec_in(&scope, change)?;
+        self.store(index, bytes.into(), scope.amendments())
+    }
+}

@@ -1,0 +1,79 @@
+//! Lets codecs join two lumps of one name, such as two texture lists.
+
+use lumpkit_core::{Archive, Handler, Namespace, Result, Scope, Side, Stage};
+
+use super::Merger;
+use crate::{Document, Entry, folder::apply_amendments};
+
+impl Merger<'_> {
+    /// Combines the pairs, and encodes anew the lumps that refer by number to another one.
+    pub(super) fn combine(&mut self, archive: &mut Archive) -> Result<()> {
+        let outline = archive.outline();
+        let index_of = |entry: Entry<'_>| outline.find(entry.place().namespace, entry.place().name);
+        let (dispatcher, pairs) = (&self.earlier.dispatcher, std::mem::take(&mut self.pairs));
+        let mut amendments = Vec::new();
+        for stage in [Stage::Provides, Stage::Ordinary, Stage::Amends] {
+            let scope = dispatcher.scope.fork().with_archive(archive.clone());
+            let pairs: Vec<_> =
+                pairs.iter().filter(|(.., format)| format.info().stage == stage).collect();
+            for &&(earlier, later, format) in &pairs {
+                match (combined(earlier, later, format, &scope), index_of(later)) {
+                    (Ok(Some((bytes, parts))), Some(index)) => {
+                        archive.lumps[index].data = bytes.into();
+                        parts.into_iter().for_each(|part| self.report(earlier, Some(part)));
+                    }
+                    (Err(error), _) if stage == Stage::Amends => return Err(later.blame(error)),
+                    _ => self.report(earlier, None),
+                }
+            }
+            if stage == Stage::Amends {
+                let (earlier, later) = (dependents(self.earlier), dependents(self.later));
+                let is_paired = |entry: &Entry<'_>| {
+                    pairs.iter().any(|(paired, ..)| paired.place().name == entry.place().name)
+                };
+                for &entry in earlier.iter().chain(&later).filter(|entry| !is_paired(entry)) {
+                    let recoded = entry.decode().and_then(|value| {
+                        entry.codec()?.encode_json(value, None, &scope.context())
+                    });
+                    match (recoded, index_of(entry)) {
+                        (Ok(bytes), Some(index)) if !is_unchanged(entry, index, &scope) => {
+                            archive.lumps[index].data = bytes.into();
+                        }
+                        (Err(error), _) if !earlier.is_empty() && !later.is_empty() => {
+                            return Err(error);
+                        }
+                        _ => {}
+                    }
+                }
+                amendments = scope.amendments();
+            }
+        }
+        apply_amendments(archive, amendments, dispatcher.limits())
+    }
+}
+
+fn combined(
+    earlier: Entry<'_>,
+    later: Entry<'_>,
+    format: &Handler,
+    scope: &Scope,
+) -> Result<Option<(Vec<u8>, Vec<String>)>> {
+    let Some(codec) = format.codec() else { return Ok(None) };
+    let (old, new) = ((earlier.read()?, earlier.context()), (later.read()?, later.context()));
+    codec.combine_lumps(Side::new(&old.0, &old.1), Side::new(&new.0, &new.1), &scope.context())
+}
+
+/// Whether a lump's own bytes mean in the merged archive what they meant in their own.
+fn is_unchanged(entry: Entry<'_>, index: usize, merged: &Scope) -> bool {
+    let in_merged = || entry.codec()?.decode_json(&entry.read()?, &merged.context_of(index));
+    matches!((entry.decode(), in_merged()), (Ok(own), Ok(merged)) if own == merged)
+}
+
+/// The lumps in effect whose encoding depends on another lump.
+fn dependents(document: &Document) -> Vec<Entry<'_>> {
+    let is_dependent = |entry: &Entry<'_>| {
+        document.outline().find(Namespace::Global, entry.place().name) == Some(entry.index())
+            && matches!(entry.format(), Ok(Some(format)) if format.info().stage == Stage::Amends)
+    };
+    document.entries().filter(is_dependent).collect()
+}
