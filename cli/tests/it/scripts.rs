@@ -64,9 +64,19 @@ fn runaway_scripts_meet_a_limit() {
         ("fn f() { f() } f()", "calls nest"),
         ("let s = \"x\"; loop { s += s; }", "past the limit"),
         ("[].pad(1 << 40, 0)", "past the limit"),
-        ("import \"a\" as a;", "a.rhai"),
+        ("import \"a\" as a;", "imports itself"),
     ] {
         sandbox.write("a.rhai", script);
         sandbox.fails("run a.rhai --max-operations 100000", message);
     }
+}
+
+#[test]
+fn a_module_is_read_as_a_script_is_and_its_errors_name_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("build/a.rhai", "import \"tools\" as tools;\nprint(tools::twice(21));");
+    sandbox.write("build/tools.rhai", "\u{feff}fn twice(n) {\r\n 2 * n }\r\n");
+    assert_eq!(sandbox.ok("run build/a.rhai").stdout, "42\n");
+    sandbox.write("build/tools.rhai", "\nlet = ;");
+    sandbox.fails("run build/a.rhai", "tools.rhai: line 2");
 }

@@ -5,20 +5,23 @@
 
 mod archive;
 mod files;
+mod modules;
 mod session;
 
 use std::{
     cell::RefCell,
-    fs,
     path::{Path, PathBuf},
     rc::Rc,
 };
 
-use lumpkit_core::{Error, ErrorKind, Position, Result, ResultExt, json::Json, text};
+use lumpkit_core::{Error, ErrorKind, Position, Result, ResultExt, json::Json};
 use lumpkit_dispatch::{Dispatcher, Document};
-use rhai::{Array, Engine, EvalAltResult, Module, module_resolvers::FileModuleResolver};
+use rhai::{Array, Engine, EvalAltResult, Module};
 
-use crate::session::Session;
+use crate::{
+    modules::{Modules, read_source},
+    session::Session,
+};
 
 const OPERATIONS: u64 = 50_000_000;
 const CALL_DEPTH: usize = 48;
@@ -81,8 +84,7 @@ impl Script {
 
     /// Runs the script. An error gives its line.
     pub fn run(&self, dispatcher: &Dispatcher) -> Result<Pending> {
-        let bytes = fs::read(&self.path).within(self.path.display())?;
-        let source = source_text(&bytes).within(self.path.display())?;
+        let source = read_source(&self.path).within(self.path.display())?;
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let session = Rc::new(RefCell::new(Session::new(dispatcher, folder)));
         let engine = self.engine(folder, &session);
@@ -103,7 +105,7 @@ impl Script {
             .set_max_map_size(ELEMENTS)
             .set_max_modules(MODULES)
             .set_fail_on_invalid_map_property(true)
-            .set_module_resolver(FileModuleResolver::new_with_path(folder))
+            .set_module_resolver(Modules::in_folder(folder))
             .disable_symbol("eval")
             .on_print(move |text| print(text))
             .on_debug(move |text, _, _| debug(text));
@@ -129,12 +131,6 @@ impl Pending {
     pub fn commit(self) -> Result<()> {
         self.session.commit().within(self.script.display())
     }
-}
-
-/// The source without what an editor or a shell adds: a byte-order mark, CRs, a `#!` line.
-fn source_text(bytes: &[u8]) -> Result<String> {
-    let source = text::utf8(bytes)?.replace("\r\n", "\n");
-    Ok(source.strip_prefix("#!").map(|rest| format!("//{rest}")).unwrap_or(source))
 }
 
 fn explain(mut error: EvalAltResult) -> Error {
