@@ -1,0 +1,66 @@
+//! How time and memory grow with ten times the archive.
+
+use std::fs;
+
+use anyhow::Result;
+use lumpkit_core::{Archive, Lump, Role};
+use lumpkit_dispatch::Dispatcher;
+use lumpkit_wad::Wad;
+
+use crate::track::Track;
+
+/// `{}` is a WAD, or with `.d` the folder that it was extracted to.
+const JOBS: [(&str, &str); 4] = [
+    ("list", "lumpkit list {}"),
+    ("extract", "lumpkit extract {} -o out"),
+    ("pack", "lumpkit pack {}.d -o out.wad"),
+    ("WAD to PK3", "lumpkit repack {} -o out.pk3"),
+];
+
+pub(crate) fn measure(track: &Track, is_chosen: &dyn Fn(&str) -> bool) -> Result<()> {
+    println!("\n| Growth | Job | Once | Ten times | Time | Peak memory |");
+    println!("|---|---|--:|--:|--:|--:|");
+    let kinds: [(_, fn(usize) -> Result<Vec<Lump>>); 2] =
+        [("growth in bytes", freedoom_repeated), ("growth in lumps", small_lumps)];
+    for (kind, make) in kinds.into_iter().filter(|(kind, _)| is_chosen(kind)) {
+        let wads = [(1, "once.wad"), (10, "tenfold.wad")];
+        for (times, name) in wads {
+            fs::write(track.path(name), Archive::with_lumps(&Wad, make(times)?).to_bytes()?)?;
+            track.run(&format!("lumpkit extract {name} -o {name}.d"))?;
+        }
+        for (job, line) in JOBS {
+            let [small, large] = wads.map(|(_, name)| line.replace("{}", name));
+            let [once, tenfold] = track.race([&small, &large])?.map(|score| score.milliseconds());
+            let (ratio, peak) = (tenfold / once, track.peak_megabytes(&large)?);
+            println!(
+                "| {kind} | {job} | {once:.0} ms | {tenfold:.0} ms | {ratio:.1}x | {peak:.0} MB |"
+            );
+        }
+        for (_, name) in wads {
+            fs::remove_dir_all(track.path(&format!("{name}.d")))?;
+        }
+    }
+    Ok(())
+}
+
+/// Freedoom's lumps so many times over, each copy under names of its own where names are free.
+fn freedoom_repeated(times: usize) -> Result<Vec<Lump>> {
+    let iwad = lumpkit_testkit::iwad("freedoom2.wad");
+    let iwad = Dispatcher::new(lumpkit_builtin::registry()).open(iwad)?;
+    let copies = (0..times).flat_map(|copy| iwad.entries().map(move |entry| (copy, entry)));
+    let lumps = copies.map(|(copy, entry)| {
+        let name = match (entry.place().role, entry.map()) {
+            (Role::Content, None) | (Role::MapMarker, _) if copy > 0 => {
+                format!("X{copy}{:06}", entry.index()).into()
+            }
+            _ => entry.name().clone(),
+        };
+        Lump::new(name, entry.data().clone())
+    });
+    Ok(lumps.collect())
+}
+
+fn small_lumps(times: usize) -> Result<Vec<Lump>> {
+    let lump = |number| Lump::new(format!("L{number}"), format!("lump {number}\n").as_str());
+    Ok((0..10_000 * times).map(lump).collect())
+}
