@@ -1,3 +1,5 @@
+mod things;
+
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -31,6 +33,9 @@ impl Run {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         self.surroundings.load(app)?;
         let mut script = Script::new(self.script).with_arguments(self.arguments).on_print(print);
+        for (name, operation) in things::OPERATIONS {
+            script = script.with_operation(name, operation);
+        }
         if let Some(operations) = self.max_operations {
             script = script.with_max_operations(operations);
         }

@@ -180,7 +180,7 @@ fn row((index, listed @ Listed { thing, table, .. }): (usize, &Listed)) -> Vec<S
     row
 }
 
-fn to_json(map: &str, format: MapFormat, index: usize, listed: &Listed) -> Json {
+pub(super) fn to_json(map: &str, format: MapFormat, index: usize, listed: &Listed) -> Json {
     let Listed { thing, table, .. } = listed;
     let slot = |(trigger, Slot { action, target }): (Trigger, Slot)| {
         let Action { special, args } = action;
@@ -287,14 +287,18 @@ impl Choice {
         &self,
         app: &mut App,
         done: &str,
-        edit: impl FnOnce(&mut Archive, &str, Pick, &Limits) -> lumpkit_core::Result<Edit>,
+        edit: impl FnOnce(&mut Archive, Option<&str>, Pick, &Limits) -> lumpkit_core::Result<Vec<Edit>>,
     ) -> Result<()> {
         let pick = self.index.map(Pick::Index).or(self.tid.map(Pick::Tid));
         let pick = pick.or(self.kind.map(Pick::Type)).context("give --index, --tid or --type")?;
-        let (document, Edit { map, things, tables, .. }) =
-            change(app, &self.archive, |archive, limits| edit(archive, &self.map, pick, limits))?;
-        let (things, tables) = (counted(things.len(), "thing"), counted(tables, "table"));
-        self.output.report(app, format_args!("{done} for {things} of {map}, which has {tables}"));
+        let (document, edits) = change(app, &self.archive, |archive, limits| {
+            edit(archive, Some(&self.map), pick, limits)
+        })?;
+        for Edit { map, things, tables, .. } in edits {
+            let (things, tables) = (counted(things.len(), "thing"), counted(tables, "table"));
+            self.output
+                .report(app, format_args!("{done} for {things} of {map}, which has {tables}"));
+        }
         app.tell(&Finding::note(SOURCE_FORMAT));
         self.output.save(app, document)
     }

@@ -17,7 +17,7 @@ pub struct Vertex {
 }
 
 impl Record for Vertex {
-    const INFO: FormatInfo = FormatInfo::new("vertexes", "the vertices of a map");
+    const INFO: FormatInfo = FormatInfo::new("vertexes", "Vertices of a map");
     const LUMP: &'static str = "VERTEXES";
     const NOUN: &'static str = "vertex";
     const SIZE: usize = 4;
@@ -44,7 +44,7 @@ pub struct Sidedef {
 }
 
 impl Record for Sidedef {
-    const INFO: FormatInfo = FormatInfo::new("sidedefs", "the faces of a map's lines");
+    const INFO: FormatInfo = FormatInfo::new("sidedefs", "Faces of a map's lines");
     const LUMP: &'static str = "SIDEDEFS";
     const NOUN: &'static str = "side";
     const SIZE: usize = 30;
@@ -78,7 +78,7 @@ pub struct Sector {
 }
 
 impl Record for Sector {
-    const INFO: FormatInfo = FormatInfo::new("sectors", "the floors and ceilings of a map");
+    const INFO: FormatInfo = FormatInfo::new("sectors", "Floors and ceilings of a map");
     const LUMP: &'static str = "SECTORS";
     const NOUN: &'static str = "sector";
     const SIZE: usize = 26;

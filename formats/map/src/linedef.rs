@@ -63,7 +63,7 @@ pub struct DoomLinedef {
 }
 
 impl Record for DoomLinedef {
-    const INFO: FormatInfo = FormatInfo::new("linedefs", "the lines of a Doom-format map");
+    const INFO: FormatInfo = FormatInfo::new("linedefs", "Lines of a Doom-format map");
     const LUMP: &'static str = "LINEDEFS";
     const NOUN: &'static str = "line";
     const SIZE: usize = 14;
@@ -100,7 +100,7 @@ pub struct HexenLinedef {
 }
 
 impl Record for HexenLinedef {
-    const INFO: FormatInfo = FormatInfo::new("linedefs-hexen", "the lines of a Hexen-format map");
+    const INFO: FormatInfo = FormatInfo::new("linedefs-hexen", "Lines of a Hexen-format map");
     const LUMP: &'static str = "LINEDEFS";
     const NOUN: &'static str = "line";
     const SIZE: usize = 16;

@@ -22,7 +22,7 @@ impl Table {
 }
 
 impl Record for Table {
-    const INFO: FormatInfo = FormatInfo::new("specials", "the special tables of an extended map");
+    const INFO: FormatInfo = FormatInfo::new("specials", "Special tables of an extended map");
     const LUMP: &'static str = "SPECIALS";
     const NOUN: &'static str = "table";
     const SIZE: usize = 64;

@@ -23,7 +23,7 @@ pub struct DoomThing {
 }
 
 impl Record for DoomThing {
-    const INFO: FormatInfo = FormatInfo::new("things", "the things of a Doom-format map");
+    const INFO: FormatInfo = FormatInfo::new("things", "Things of a Doom-format map");
     const LUMP: &'static str = "THINGS";
     const NOUN: &'static str = "thing";
     const SIZE: usize = 10;

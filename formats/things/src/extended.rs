@@ -60,7 +60,7 @@ impl ExtendedThing {
 
 impl Record for ExtendedThing {
     const INFO: FormatInfo =
-        FormatInfo::new("things-extended", "the things of a map that has special tables");
+        FormatInfo::new("things-extended", "Things of a map that has special tables");
     const LUMP: &'static str = "THINGS";
     const NOUN: &'static str = "thing";
     const SIZE: usize = 20;

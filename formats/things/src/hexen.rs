@@ -48,7 +48,7 @@ impl HexenThing {
 }
 
 impl Record for HexenThing {
-    const INFO: FormatInfo = FormatInfo::new("things-hexen", "the things of a Hexen-format map");
+    const INFO: FormatInfo = FormatInfo::new("things-hexen", "Things of a Hexen-format map");
     const LUMP: &'static str = "THINGS";
     const NOUN: &'static str = "thing";
     const SIZE: usize = 20;

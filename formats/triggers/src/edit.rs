@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use lumpkit_core::{Archive, Error, Limits, MapFormat, Result, ResultExt, text::counted};
+use lumpkit_core::{
+    Archive, Error, ErrorKind, Limits, MapFormat, Result, ResultExt, text::counted,
+};
 use lumpkit_specials::{Slot, Table, Trigger};
 use lumpkit_things::ExtendedThing;
 
@@ -43,7 +45,7 @@ impl fmt::Display for Pick {
     }
 }
 
-/// What [`set`] or [`clear`] did.
+/// What [`set`] or [`clear`] did to one map.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Edit {
@@ -55,17 +57,18 @@ pub struct Edit {
     pub tables: usize,
 }
 
-/// Gives things of an extended map a special for one trigger.
+/// Gives things of an extended map, or with no name of every map, a special for one trigger.
 ///
-/// Other things that shared their table keep it, and tables that no thing uses are dropped.
+/// Other things that shared their table keep it, and tables that no thing uses are dropped. It is
+/// an error if no thing at all is picked.
 pub fn set(
     archive: &mut Archive,
-    map: &str,
+    map: Option<&str>,
     pick: Pick,
     trigger: Trigger,
     slot: Slot,
     limits: &Limits,
-) -> Result<Edit> {
+) -> Result<Vec<Edit>> {
     if trigger == Trigger::Spawn && slot.target {
         return Err(Error::invalid("spawn has no target mode: a thing has no target at that time"));
     }
@@ -74,14 +77,14 @@ pub fn set(
 
 /// Takes the special for one trigger, or for all of them, from things of an extended map.
 ///
-/// Reserved bytes stay.
+/// Things are chosen as for [`set`]. Reserved bytes stay.
 pub fn clear(
     archive: &mut Archive,
-    map: &str,
+    map: Option<&str>,
     pick: Pick,
     trigger: Option<Trigger>,
     limits: &Limits,
-) -> Result<Edit> {
+) -> Result<Vec<Edit>> {
     let triggers = trigger.as_ref().map_or(&Trigger::ALL[..], std::slice::from_ref);
     edit(archive, map, pick, limits, |table| {
         triggers.iter().for_each(|&trigger| table.set(trigger, Slot::default()));
@@ -90,24 +93,45 @@ pub fn clear(
 
 fn edit(
     archive: &mut Archive,
-    map: &str,
+    map: Option<&str>,
     pick: Pick,
     limits: &Limits,
     change: impl Fn(&mut Table),
-) -> Result<Edit> {
+) -> Result<Vec<Edit>> {
     let mut levels = Levels::open(archive, limits)?;
-    let found = levels.select(&[map])?;
-    // Engines play the last of a WAD's maps that share a name.
+    let mut edits = Vec::new();
+    match map {
+        Some(name) => {
+            let index = played_as(&levels, name)?;
+            let level = &mut levels.all[index];
+            edits.push(edit_map(level, pick, &change).within(&level)?);
+        }
+        None => {
+            for level in &mut levels.all {
+                match edit_map(level, pick, &change) {
+                    Err(error) if error.kind() == ErrorKind::NotFound => {}
+                    result => edits.push(result.within(&level)?),
+                }
+            }
+        }
+    }
+    if edits.is_empty() {
+        return Err(Error::not_found(format_args!("no thing of any map has {pick}")));
+    }
+    levels.store(archive)?;
+    Ok(edits)
+}
+
+/// Engines play the last of a WAD's maps that share a name.
+fn played_as(levels: &Levels, name: &str) -> Result<usize> {
+    let found = levels.select(&[name])?;
     let last = found[found.len() - 1];
     if let Some(&other) = found.iter().find(|&&at| levels.all[at].path != levels.all[last].path) {
         let [other, last] = [other, last].map(|index| &levels.all[index]);
         return Err(Error::invalid(format_args!("both {other} and {last} have that name"))
             .advise("give one of those in full"));
     }
-    let level = &mut levels.all[last];
-    let done = edit_map(level, pick, change).within(&level)?;
-    levels.store(archive)?;
-    Ok(done)
+    Ok(last)
 }
 
 fn edit_map(level: &mut Level, pick: Pick, change: impl Fn(&mut Table)) -> Result<Edit> {

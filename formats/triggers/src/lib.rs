@@ -13,7 +13,7 @@
 //! let mut archive = Wad.read(&Data::open("../../testdata/demo.wad")?, &limits)?;
 //! convert(&mut archive, &Default::default())?;
 //! let slot = Slot { action: Action::new("Door_Open".parse()?, &[1, 16])?, target: false };
-//! set(&mut archive, "MAP01", Pick::Type(3001), Trigger::Pain, slot, &limits)?;
+//! set(&mut archive, Some("MAP01"), Pick::Type(3001), Trigger::Pain, slot, &limits)?;
 //! assert_eq!(bake(&mut archive, &Default::default())?.actors, 1);
 //! # Ok::<(), lumpkit_core::Error>(())
 //! ```
