@@ -4,8 +4,10 @@
 mod diff;
 mod editing;
 mod engine;
+mod fastspr;
 mod folders;
 mod limits;
+mod media;
 mod merge;
 mod round_trip;
 mod scripts;

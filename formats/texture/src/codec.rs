@@ -7,6 +7,7 @@ use crate::{
     Layout, Patch, Texture, TextureList, binary, check, claim_lump, claim_text, deutex,
     keyed::{self, change},
     pnames::Numbering,
+    words_of,
 };
 
 /// The codec of TEXTURE1 and TEXTURE2. Its editable form is a DeuTex texture file.
@@ -59,7 +60,7 @@ impl Codec for Textures {
 
     fn import(&self, editable: &Editable, context: &Context<'_>) -> Result<TextureList> {
         let is_strife = context.option("game").is_some_and(|it| it.eq_ignore_ascii_case("strife"));
-        deutex::read(editable.bytes()?, if is_strife { Layout::Strife } else { Layout::Doom })
+        deutex::read(words_of(editable)?, if is_strife { Layout::Strife } else { Layout::Doom })
     }
 
     fn adopt(&self, file: &Candidate<'_>) -> Option<Claim> {

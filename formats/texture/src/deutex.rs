@@ -5,8 +5,8 @@ use lumpkit_words::{Words, settings, spell};
 
 use crate::{Layout, Patch, Texture, TextureList};
 
-pub(crate) fn read(text: &[u8], mut layout: Layout) -> Result<TextureList> {
-    let (mut words, mut step) = (Words::new(text)?, 0);
+pub(crate) fn read(mut words: Words<'_>, mut layout: Layout) -> Result<TextureList> {
+    let mut step = 0;
     while let Some(key) = words.key() {
         match key {
             b"layout" if words.eat(Layout::Doom.as_str()) => layout = Layout::Doom,

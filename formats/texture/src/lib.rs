@@ -29,7 +29,8 @@ mod switches;
 pub use animated::{Animated, Animation};
 pub use codec::Textures;
 pub use list::{Layout, Patch, Texture, TextureList};
-use lumpkit_core::{Candidate, Claim, Confidence, Registry, Result};
+use lumpkit_core::{Candidate, Claim, Confidence, Editable, Error, Registry, Result};
+use lumpkit_words::Words;
 pub use pnames::Pnames;
 pub use swantbls::Table;
 pub use switches::{Switch, Switches};
@@ -46,6 +47,14 @@ pub fn register(registry: &mut Registry) -> Result<()> {
 fn is_text_form(file: &Candidate<'_>) -> bool {
     ["txt", "cfg", "dat"].iter().any(|extension| file.has_extension(extension))
         && !file.head.contains(&0)
+}
+
+/// Begins reading a text form. Ours all have a comment, so an empty file is a failed save.
+fn words_of(editable: &Editable) -> Result<Words<'_>> {
+    match editable.bytes()? {
+        [] => Err(Error::invalid("the file is empty").advise("for an empty list, write a comment")),
+        text => Words::new(text),
+    }
 }
 
 fn claim_lump(is_named: bool, lump: &Candidate<'_>) -> Option<Claim> {

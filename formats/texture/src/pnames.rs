@@ -7,11 +7,12 @@ use lumpkit_core::{
     records::{self, NameField, fit},
     text::counted,
 };
-use lumpkit_words::{Words, spell};
+use lumpkit_words::spell;
 
 use crate::{
     Patch, claim_lump, claim_text,
     keyed::{self, Keyed},
+    words_of,
 };
 
 /// The codec of PNAMES, the list that textures find their patches by. Its editable form is a text
@@ -70,7 +71,7 @@ impl Codec for Pnames {
     }
 
     fn import(&self, editable: &Editable, _: &Context<'_>) -> Result<Self::Value> {
-        let (mut words, mut names) = (Words::new(editable.bytes()?)?, Vec::new());
+        let (mut words, mut names) = (words_of(editable)?, Vec::new());
         while !words.is_done() {
             names.push(words.name("a patch's name")?);
         }

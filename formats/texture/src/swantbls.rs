@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Animation, Switch,
     keyed::{self, Keyed},
+    words_of,
 };
 
 /// The records of an ANIMATED or SWITCHES lump.
@@ -100,7 +101,7 @@ pub(crate) fn import<T>(
     context: &Context<'_>,
     take: fn(&mut Sections) -> &mut Vec<T>,
 ) -> Result<Table<T>> {
-    let mut sections = read(editable.bytes()?)?;
+    let mut sections = read(words_of(editable)?)?;
     let records = std::mem::take(take(&mut sections));
     if !sections.animations.is_empty() {
         context.note("its flats and textures are left out, because they belong in ANIMATED");
@@ -112,8 +113,8 @@ pub(crate) fn import<T>(
     Ok(Table { records, end })
 }
 
-fn read(text: &[u8]) -> Result<Sections> {
-    let (mut words, mut sections, mut heading) = (Words::new(text)?, Sections::default(), None);
+fn read(mut words: Words<'_>) -> Result<Sections> {
+    let (mut sections, mut heading) = (Sections::default(), None);
     while !words.is_done() {
         if let Some(next) = [FLATS, TEXTURES, SWITCHES].into_iter().find(|it| words.eat(it)) {
             heading = Some(next);

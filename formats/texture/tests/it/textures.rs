@@ -100,6 +100,7 @@ fn comparing_names_the_changed_patch_and_ignores_renumbering() {
 #[test]
 fn a_mistake_in_the_text_is_named_with_its_line() {
     for (text, expected) in [
+        ("", "the file is empty"),
         ("A 64 40000", "line 1, column 6: the height of A is 40000"),
         ("A 64\n* B 0 0", "line 2, column 1: the height of A must be a whole number, not `*`"),
         ("\nNINEBYTES 1 1", "line 2, column 1: the name `NINEBYTES` is longer than 8 bytes"),
