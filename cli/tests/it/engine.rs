@@ -110,7 +110,12 @@ impl Engine {
 
     /// Freedoom Phase 2 with an archive on top.
     pub(crate) fn with_file(path: impl Into<PathBuf>) -> Self {
-        Self { files: vec![path.into()], ..Self::new(lumpkit_testkit::iwad("freedoom2.wad")) }
+        Self::new(lumpkit_testkit::iwad("freedoom2.wad")).and_file(path)
+    }
+
+    pub(crate) fn and_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.files.push(path.into());
+        self
     }
 
     /// Makes frames list every sector and actor.

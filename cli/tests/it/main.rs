@@ -9,6 +9,7 @@ mod folders;
 mod limits;
 mod media;
 mod merge;
+mod playing;
 mod round_trip;
 mod scripts;
 mod support;

@@ -68,6 +68,20 @@ const DECORATIONS: &[(u16, &str)] = &[
     (22, "DeadCacodemon"), (23, "DeadLostSoul"),
 ];
 
+/// The first frames of the other things whose idle loop has several. Engines cut a first frame
+/// short at random, so that a row of torches does not flicker in step.
+#[rustfmt::skip]
+const ANIMATED: &[(&str, &str)] = &[
+    ("TechLamp", "TLMP A 4 Bright"), ("TechLamp2", "TLP2 A 4 Bright"),
+    ("BlueTorch", "TBLU A 4 Bright"), ("ShortBlueTorch", "SMBT A 4 Bright"),
+    ("GreenTorch", "TGRN A 4 Bright"), ("ShortGreenTorch", "SMGT A 4 Bright"),
+    ("RedTorch", "TRED A 4 Bright"), ("ShortRedTorch", "SMRT A 4 Bright"),
+    ("BurningBarrel", "FCAN A 4 Bright"), ("ExplosiveBarrel", "BAR1 A 6"),
+    ("EvilEye", "CEYE A 6 Bright"), ("FloatingSkull", "FSKU A 6 Bright"),
+    ("HeadCandles", "POL3 A 6 Bright"), ("LiveStick", "POL6 A 6"), ("HeartColumn", "COL5 A 14"),
+    ("BloodyTwitch", "GOR1 A 10"), ("NonsolidTwitch", "GOR1 A 10"),
+];
+
 /// Places, which nothing can touch.
 const SPOTS: &[(u16, &str)] = &[(14, "TeleportDest"), (87, "BossTarget"), (9001, "MapSpot")];
 
@@ -109,7 +123,7 @@ pub(super) fn classes() -> impl Iterator<Item = Class> {
         Class { first_frame, ..with_labels(name, &[&["see", "pain", "death"], more].concat()) }
     });
     let reactive = REACTIVE.iter().map(move |&(_, name, labels)| Class {
-        first_frame: (name == "CommanderKeen").then(|| FirstFrame::instant("KEEN", 'A')),
+        first_frame: first_frame(name),
         ..with_labels(name, labels)
     });
     let names = |table: &'static [(u16, &str)]| table.iter().map(|&(_, name)| name);
@@ -118,5 +132,20 @@ pub(super) fn classes() -> impl Iterator<Item = Class> {
         .chain(reactive)
         .chain(pickups.map(|name| Class { is_pickup: true, ..Class::plain(name) }))
         .chain(names(SPOTS).map(|name| Class { is_out_of_reach: true, ..Class::plain(name) }))
-        .chain(names(DECORATIONS).chain(PLAIN_BASES.iter().copied()).map(Class::plain))
+        .chain(
+            names(DECORATIONS)
+                .map(|name| Class { first_frame: first_frame(name), ..Class::plain(name) }),
+        )
+        .chain(PLAIN_BASES.iter().copied().map(Class::plain))
+}
+
+fn first_frame(name: &str) -> Option<FirstFrame> {
+    match name {
+        "CommanderKeen" => Some(FirstFrame::instant("KEEN", 'A')),
+        "BossEye" => Some(FirstFrame { look: "SSWV A 10".into(), next: 0 }),
+        _ => {
+            let &(_, look) = ANIMATED.iter().find(|(animated, _)| *animated == name)?;
+            Some(FirstFrame { look: look.into(), next: 1 })
+        }
+    }
 }
