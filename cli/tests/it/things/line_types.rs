@@ -75,7 +75,9 @@ impl Trial {
             let line = &mut sketch.lines[index];
             *line = DoomLinedef { kind, tag, flags: line.flags | flags, ..*line };
             if back.is_some() {
-                sketch.sides[usize::from(line.front.0)].middle = name("MIDGRATE");
+                let side = &mut sketch.sides[usize::from(line.front.0)];
+                // The offsets are type 255's speed.
+                (side.middle, side.x_offset, side.y_offset) = (name("MIDGRATE"), 3, 2);
             }
         };
         set('a', Some('b'), self.before.0, self.before.1, 0);
@@ -232,6 +234,10 @@ fn flags_shared_tags_and_sector_effects() {
     trials.extend([29, 63].map(|kind| Trial { has_monsters: true, ..Trial::of(kind, 0) }));
     for (kind, beyond) in [(244, 244), (244, 88), (263, 243), (260, 88), (88, 260), (254, 254)] {
         trials.push(Trial { beyond, ..Trial::of(kind, 7) });
+    }
+    for kind in [48, 85, 255].into_iter().chain(422..=428) {
+        trials.push(Trial { beyond: 260, ..Trial::of(kind, 7) });
+        trials.push(Trial { flags: 0x0400, ..Trial::of(kind, 7) });
     }
     let effects = (0..32).chain([0x20, 0x29, 0x41, 0x68, 0x80, 0x89]);
     trials.extend(effects.map(|sector_special| Trial { sector_special, ..Trial::of(97, 7) }));

@@ -70,11 +70,29 @@ impl Lines<'_> {
             return false;
         };
         let must_be_found = self.group(index).is_some_and(|group| group.needs(index));
-        meaning.cause != Cause::Loading
+        (meaning.cause != Cause::Loading || self.scroll(index, meaning).is_some())
             && (matches!(meaning.cause, Cause::AnyCrossing | Cause::Hitting)
                 || flags_of(line) & SOLID_MIDDLE != 0
                 || (must_be_found && !meaning.takes(ID))
                 || self.call(index, meaning).bytes().is_none())
+    }
+
+    /// How a wall scrolls itself, in 64ths of a unit a tic to the left and up. A script can start
+    /// this, unlike most of what takes effect while the level loads.
+    fn scroll(&self, index: usize, meaning: &Meaning) -> Option<[i32; 2]> {
+        let [speed, left, right, down, up] = meaning.args;
+        Some(match meaning.name {
+            "Scroll_Texture_Left" => [speed, 0],
+            "Scroll_Texture_Right" => [-speed, 0],
+            "Scroll_Texture_Up" => [0, speed],
+            "Scroll_Texture_Down" => [0, -speed],
+            "Scroll_Texture_Both" => [left - right, up - down],
+            "Scroll_Texture_Offsets" => {
+                let side = self.source.side(self.source.lines[index].front)?;
+                [i32::from(side.x_offset) * -64, i32::from(side.y_offset) * 64]
+            }
+            _ => return None,
+        })
     }
 
     fn give_own_ids(&mut self, findings: &mut Vec<Finding>) {
@@ -182,8 +200,13 @@ impl Lines<'_> {
     }
 
     fn set_up(&self, index: usize, meaning: &Meaning, id: i32, scripts: &mut Scripts) {
-        let call = self.guarded(index, meaning, scripts);
-        scripts.at_start(Statement::SetSpecial { id, call });
+        let statement = match self.scroll(index, meaning) {
+            Some([left, up]) => {
+                Statement::Run(Call::new("Scroll_Texture_Both", &[id, left, 0, 0, up]))
+            }
+            None => Statement::SetSpecial { id, call: self.guarded(index, meaning, scripts) },
+        };
+        scripts.at_start(statement);
         match meaning.cause {
             Cause::Hitting => scripts.at_start(Statement::SetActivation { id, bits: ON_HIT }),
             Cause::AnyCrossing => {
