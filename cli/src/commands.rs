@@ -1,5 +1,6 @@
 //! One module a command: arguments in, a library call, a report out.
 
+mod build;
 mod cat;
 mod check;
 mod conversion;
@@ -68,6 +69,7 @@ commands! {
     Skin(skin::Skin),
     Fastspr(fastspr::FastSpr),
     Run(run::Run),
+    Build(build::Build),
     Formats(formats::Formats),
     Completions(manual::Completions),
     Man(manual::Man),

@@ -1,6 +1,7 @@
 //! Tests of the `lumpkit` binary, as one program so that it is linked once.
 #![cfg(test)]
 
+mod build;
 mod diff;
 mod editing;
 mod engine;
