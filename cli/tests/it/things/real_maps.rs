@@ -5,7 +5,7 @@ use std::process::Command;
 use lumpkit_testkit::{corpus, iwad};
 
 use crate::{
-    engine::{Engine, Scene},
+    engine::{Engine, Scene, Step},
     support::Sandbox,
 };
 
@@ -70,4 +70,30 @@ fn a_hexen_map_comes_back_also_after_a_node_builder() {
     }
     sandbox.ok("things convert source-gl.wad --to hexen");
     assert!(sandbox.lumps("source-gl.wad") == sandbox.lumps("in-gl.wad"));
+}
+
+#[test]
+#[ignore = "needs Freedoom and the engine"]
+fn the_manuals_walk_through_opens_its_door() {
+    const MANUAL: &str = include_str!("../../../../docs/special-tables.md");
+    const DOOR: usize = 176;
+    let sandbox = Sandbox::new();
+    sandbox.copy(&iwad("freedoom2.wad"), "freedoom2.wad");
+    let commands = MANUAL.lines().filter_map(|line| line.strip_prefix("lumpkit "));
+    let printed: String = commands.map(|command| sandbox.ok(command).stdout).collect();
+    let shown = MANUAL.lines().find(|line| line.contains("pain: Door_Open")).unwrap();
+    assert!(printed.contains(shown), "{printed}");
+
+    let steps = [
+        Step::wait(20).after("god").after("notarget").after("warp 290 224"),
+        Step::hold(&["attack"], 20),
+        Step::wait(70),
+    ];
+    let opening = |file| {
+        let engine = Engine::with_file(sandbox.path(file)).detailed();
+        let film = engine.play(&[Scene::new("MAP01", steps.clone())]).remove(0);
+        film[2].ceilings[DOOR] - film[0].ceilings[DOOR]
+    };
+    assert_eq!(opening("work/maps/MAP01.wad"), 0.0);
+    assert!(opening("play.wad") > 56.0);
 }
