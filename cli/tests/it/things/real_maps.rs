@@ -58,6 +58,21 @@ fn a_hexen_map_comes_back_also_after_a_node_builder() {
     let (before, after) = (sandbox.lumps("in.wad"), sandbox.lumps("source.wad"));
     let new: Vec<_> = after.iter().filter(|it| !before.contains(it)).map(|it| &it.0).collect();
     assert_eq!(new, [&b"THINGS"[..], b"SPECIALS"]);
+    let lump = |all: &[(Vec<u8>, Vec<u8>)], name: &[u8]| {
+        all.iter().find(|it| it.0 == name).unwrap().1.clone()
+    };
+    let (mut things, mut tables) = (lump(&before, b"THINGS"), Vec::new());
+    for special in things.chunks_mut(20).map(|thing| &mut thing[14..]).filter(|it| **it != [0; 6]) {
+        let table = [&[0; 34], &*special, &[0; 24]].concat();
+        if !tables.contains(&table) {
+            tables.push(table.clone());
+        }
+        let number = tables.iter().position(|known| *known == table).unwrap() as u64 + 1;
+        special.copy_from_slice(&number.to_le_bytes()[..6]);
+    }
+    assert!(tables.len() > 1);
+    assert!(lump(&after, b"THINGS") == things && lump(&after, b"SPECIALS") == tables.concat());
+
     sandbox.ok("things convert source.wad -o again.wad");
     assert!(sandbox.read("again.wad") == sandbox.read("source.wad"));
     sandbox.ok("things convert source.wad --to hexen -o back.wad");

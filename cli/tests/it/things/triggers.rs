@@ -225,6 +225,9 @@ fn see_fires_on_waking_and_not_after_each_attack() {
     // It is woken by a hit that it does not hear.
     Trial::new(IMP, "see", 400, 0, &[tics(&[], 20), command("special 119 1 1"), tics(&[], 40)])
         .fires(|_| 1);
+    let again = [wake_and_rest(), command("notarget"), shot()];
+    let found = Trial::new(IMP, "see", 400, 0, &again).activators();
+    assert!(found.iter().all(|firings| firings.len() == 2), "{found:?}");
     let asleep = Trial::new(IMP, "see", 400, 0, &[tics(&[], 60)]);
     assert!(asleep.activators().iter().all(Vec::is_empty));
 }
