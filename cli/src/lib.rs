@@ -1,6 +1,49 @@
 //! The `lumpkit` command line as a function, so that a program can run it with formats of its own.
 //!
-//! To work on archives from Rust, use `lumpkit-dispatch` with the registry of `lumpkit-builtin`.
+//! To work on archives from Rust, use [`lumpkit_dispatch`] with the registry of
+//! [`lumpkit_builtin`], as these examples do.
+//!
+//! # Extract lumps, and pack them back
+//!
+//! ```
+//! use lumpkit_dispatch::Dispatcher;
+//! # let temporary = tempfile::tempdir()?;
+//! # let (folder, output) = (temporary.path().join("demo"), temporary.path().join("again.wad"));
+//! # let input = lumpkit_testkit::testdata("demo.wad");
+//!
+//! let dispatcher = Dispatcher::new(lumpkit_builtin::registry());
+//! dispatcher.open(&input)?.extract(&folder, &Default::default())?;
+//! dispatcher.pack(&folder, &output)?.save_as(&output, &Default::default())?;
+//! assert_eq!(std::fs::read(input)?, std::fs::read(output)?);
+//! # Ok::<(), lumpkit_core::Error>(())
+//! ```
+//!
+//! # Convert things to special tables
+//!
+//! ```
+//! # let dispatcher = lumpkit_dispatch::Dispatcher::new(lumpkit_builtin::registry());
+//! # let input = lumpkit_testkit::testdata("demo.wad");
+//! let mut wad = dispatcher.open(&input)?;
+//! wad.edit(|archive| lumpkit_triggers::convert(archive, &Default::default()))?;
+//! assert_eq!(wad.select("MAP01/SPECIALS")?.len(), 1);
+//! # Ok::<(), lumpkit_core::Error>(())
+//! ```
+//!
+//! # Edit and repack
+//!
+//! ```
+//! use lumpkit_dispatch::NewFile;
+//! # let dispatcher = lumpkit_dispatch::Dispatcher::new(lumpkit_builtin::registry());
+//! # let temporary = tempfile::tempdir()?;
+//! # let (input, output) = (lumpkit_testkit::testdata("demo.wad"), temporary.path().join("a.pk3"));
+//!
+//! let mut archive = dispatcher.open(&input)?;
+//! archive.add(vec![NewFile::new("readme.txt", "Have fun.")], &Default::default())?;
+//! archive.convert(&lumpkit_pk3::Pk3, false)?;
+//! archive.save_as(&output, &Default::default())?;
+//! assert_eq!(dispatcher.open(&output)?.select("maps/MAP01.wad")?.len(), 1);
+//! # Ok::<(), lumpkit_core::Error>(())
+//! ```
 
 mod app;
 mod args;

@@ -14,11 +14,11 @@ const WIDEST_COLUMN: usize = 60;
 pub(crate) fn columns(
     out: &mut impl Write,
     indent: usize,
-    rows: Vec<Vec<String>>,
+    mut rows: Vec<Vec<String>>,
 ) -> io::Result<()> {
-    let escape =
-        |row: Vec<String>| row.into_iter().map(|cell| Printable(cell).to_string()).collect();
-    let rows: Vec<Vec<String>> = rows.into_iter().map(escape).collect();
+    for cell in rows.iter_mut().flatten().filter(|cell| cell.contains(char::is_control)) {
+        *cell = Printable(&cell).to_string();
+    }
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);
     let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
     let layout: Vec<_> = (0..count)
@@ -30,12 +30,13 @@ pub(crate) fn columns(
             (width.unwrap_or(0), is_numeric)
         })
         .collect();
+    let (spaces, mut line) = (" ".repeat(WIDEST_COLUMN), String::new());
     for row in &rows {
-        let pad = |(cell, &(width, is_numeric)): (&String, &(usize, bool))| match is_numeric {
-            true => format!("{cell:>width$}"),
-            false => format!("{cell:width$}"),
-        };
-        let line = row.iter().zip(&layout).map(pad).collect::<Vec<_>>().join("  ");
+        line.clear();
+        for (cell, &(width, is_numeric)) in row.iter().zip(&layout) {
+            let padding = &spaces[..width.saturating_sub(cell.chars().count())];
+            line.extend(if is_numeric { [padding, cell, "  "] } else { [cell, padding, "  "] });
+        }
         writeln!(out, "{:indent$}{}", "", line.trim_end())?;
     }
     Ok(())
@@ -86,9 +87,12 @@ fn rows(records: &[Json]) -> Vec<Vec<String>> {
         }
     }
     let keys: Vec<_> = keys.as_object().into_iter().flat_map(|keys| keys.keys()).collect();
-    let header = ["#".into()].into_iter().chain(keys.iter().map(|&key| key.clone())).collect();
+    let counts_rows = |key: &&String| (0..).zip(records).all(|(index, record)| record[key] == index);
+    let needs_numbers = !keys.first().is_some_and(counts_rows);
+    let number = |text: String| needs_numbers.then_some(text).into_iter();
+    let header = number("#".into()).chain(keys.iter().map(|&key| key.clone())).collect();
     let row = |(index, record): (usize, &Json)| {
-        [index.to_string()].into_iter().chain(keys.iter().map(|key| cell(&record[key]))).collect()
+        number(index.to_string()).chain(keys.iter().map(|key| cell(&record[key]))).collect()
     };
     [header].into_iter().chain(records.iter().enumerate().map(row)).collect()
 }

@@ -23,6 +23,45 @@ fn each_limit_names_the_flag_that_raises_it() {
     sandbox.ok("list -r 5.wad --max-nesting 5");
 }
 
+/// The cap is on address space, so one thread keeps the allocator's reserves out of it.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_file_that_asks_for_much_is_refused_within_a_gigabyte() {
+    let sandbox = Sandbox::with_demo();
+    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+
+    let mut picture = words(&[0x7FFF_7FFF, 0]);
+    picture.extend(words(&[8 + 4 * 0x7FFF]).repeat(0x7FFF).into_iter().chain([0xFF]));
+    sandbox.archive("picture.wad", &Wad, &[("HUGE", &picture)]);
+
+    let entry = [&words(&[12, 1 << 20])[..], b"SHARED\0\0"].concat();
+    let header = [&b"PWAD"[..], &words(&[50_000, 12 + (1 << 20)])].concat();
+    sandbox.write("shared.wad", [header, vec![0; 1 << 20], entry.repeat(50_000)].concat());
+
+    sandbox.archive("ratio.pk3", &Pk3, &[("zeros", &[0; 100_000])]);
+    let mut zip = sandbox.read("ratio.pk3");
+    let size = zip.windows(4).position(|window| window == b"PK\x01\x02").unwrap() + 24;
+    zip[size..size + 4].copy_from_slice(&words(&[3 << 30]));
+    sandbox.write("ratio.pk3", zip);
+
+    let header = [&b"PWAD"[..], &words(&[1_000_001, 12])].concat();
+    sandbox.write("many.wad", [header, vec![0; 16_000_016]].concat());
+
+    for (arguments, flag) in [
+        ("show picture.wad HUGE", "--max-pixels"),
+        ("extract shared.wad -o out", "--max-size"),
+        ("extract ratio.pk3 -o out", "--max-ratio"),
+        ("list many.wad", "--max-lumps"),
+    ] {
+        let capped = format!("ulimit -v 1000000 && ulimit -t 10 && exec \"$0\" --threads 1 {arguments}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &capped, env!("CARGO_BIN_EXE_lumpkit")]).current_dir(sandbox.path(""));
+        let output = shell.output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && stderr.contains(flag), "{arguments}: {stderr}");
+    }
+}
+
 #[test]
 fn nesting_does_not_multiply_a_limit() {
     let sandbox = Sandbox::new();

@@ -3,6 +3,7 @@
 
 mod build;
 mod diff;
+mod docs;
 mod editing;
 mod engine;
 mod fastspr;

@@ -115,9 +115,12 @@ impl Entry {
         Ok([&write(&Local(header.fields))?, self.name.as_bytes(), &extra].concat())
     }
 
-    pub(crate) fn central_record(&self) -> Result<Vec<u8>> {
+    pub(crate) fn add_to_directory(&self, directory: &mut Vec<u8>) -> Result<()> {
         let (header, extra) = self.narrowed(self.offset)?;
-        Ok([&write(&header)?, self.name.as_bytes(), &extra, &self.comment].concat())
+        for part in [&write(&header)?, self.name.as_bytes(), &extra, &self.comment] {
+            directory.extend_from_slice(part);
+        }
+        Ok(())
     }
 
     /// The header with its lengths filled in, and the extra fields with what did not fit it.

@@ -151,8 +151,7 @@ impl<'a> Writer<'a> {
                 self.out.seek(SeekFrom::End(0))?;
             }
         }
-        self.directory.extend(entry.central_record()?);
-        Ok(())
+        entry.add_to_directory(&mut self.directory)
     }
 
     fn queue(&mut self, source: &'a Arc<Source>, range: Range<u64>) -> Result<()> {

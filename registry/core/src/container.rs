@@ -26,7 +26,7 @@ pub trait Container: Format {
     /// Writes an archive. The same lumps and options give the same bytes.
     fn write(&self, archive: &Archive, out: &mut dyn Sink, options: &WriteOptions) -> Result<()>;
 
-    /// Finds namespaces and maps.
+    /// Finds namespaces and maps, from the names alone.
     fn outline(&self, lumps: &[Lump]) -> Outline;
 
     /// Adds lumps that are named by PK3 folder convention, each where it belongs, with whatever

@@ -55,8 +55,8 @@ pub trait Packed: Any + Send + Sync {
     fn unpack(&self) -> Result<Vec<u8>>;
 }
 
-/// The most that is held in memory while copying or comparing.
-const CHUNK: u64 = 1 << 20;
+/// The most that is held in memory while copying or comparing. It fits a core's own cache.
+const CHUNK: u64 = 1 << 18;
 
 impl Data {
     /// Opens a file and keeps it open.

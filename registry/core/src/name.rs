@@ -1,7 +1,5 @@
 use std::{borrow::Cow, fmt};
 
-use bstr::ByteSlice;
-
 use crate::text::Printable;
 
 /// A lump's name as its archive spells it: up to eight bytes in a WAD, a path in a PK3.
@@ -43,9 +41,9 @@ impl Name {
     }
 
     fn split_file_name(&self) -> (&[u8], Option<&[u8]>) {
-        let file_name = self.0.rsplit_once_str("/").map_or(&*self.0, |(_, file_name)| file_name);
-        match file_name.rsplit_once_str(".") {
-            Some((stem, extension)) => (stem, Some(extension)),
+        let file_name = self.0.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+        match file_name.iter().rposition(|&byte| byte == b'.') {
+            Some(dot) => (&file_name[..dot], Some(&file_name[dot + 1..])),
             None => (file_name, None),
         }
     }

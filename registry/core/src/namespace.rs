@@ -1,7 +1,5 @@
 use std::{fmt, str::FromStr};
 
-use bstr::ByteSlice;
-
 use crate::{Error, Name, Result};
 
 /// The group that an engine files a lump under: by markers in a WAD, by folder in a PK3.
@@ -72,7 +70,7 @@ impl Namespace {
 
     /// The namespace of a PK3 path. GZDoom's `filter/GAME/` prefix is looked past.
     pub fn of_path(path: &Name) -> Self {
-        let mut parts = path.as_bytes().split_str("/").peekable();
+        let mut parts = path.as_bytes().split(|&byte| byte == b'/').peekable();
         if parts.next_if(|first| first.eq_ignore_ascii_case(b"filter")).is_some() {
             parts.next();
         }

@@ -29,7 +29,7 @@ pub fn read_table<T: for<'a> BinRead<Args<'a> = ()>>(bytes: &[u8], size: usize) 
 
 /// Writes a record, or a `Vec` or slice of them.
 pub fn write<T: for<'a> BinWrite<Args<'a> = ()> + ?Sized>(records: &T) -> Result<Vec<u8>> {
-    let mut cursor = Cursor::new(Vec::new());
+    let mut cursor = Cursor::new(Vec::with_capacity(size_of_val(records)));
     records.write_le(&mut cursor)?;
     Ok(cursor.into_inner())
 }

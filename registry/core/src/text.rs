@@ -39,6 +39,11 @@ pub struct Printable<T>(pub T);
 
 impl<T: AsRef<[u8]>> fmt::Display for Printable<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Ok(text) = str::from_utf8(self.0.as_ref())
+            && !text.contains(char::is_control)
+        {
+            return f.pad(text);
+        }
         let escape = |out: &mut String, bytes: &[u8]| {
             bytes.iter().try_for_each(|byte| write!(out, "\\x{byte:02X}"))
         };

@@ -41,8 +41,7 @@ struct Content {
 }
 
 impl Content {
-    fn new(dispatcher: &Dispatcher, archive: Archive, path: Option<&Path>) -> Self {
-        let outline = archive.outline();
+    fn new(dispatcher: &Dispatcher, archive: Archive, outline: Outline, path: Option<&Path>) -> Self {
         let layer = Arc::new((archive, outline));
         let scope = match path {
             Some(path) if loose::is_loose(&layer.0) => dispatcher.scope.fork().with_file(path),
@@ -78,8 +77,8 @@ impl Document {
         origin: Option<Origin>,
     ) -> Self {
         let stored = origin.as_ref().map_or_else(|| archive.size(), |origin| origin.data.len());
-        let content =
-            Content::new(dispatcher, archive, origin.as_ref().map(|origin| &*origin.path));
+        let (outline, path) = (archive.outline(), origin.as_ref().map(|origin| &*origin.path));
+        let content = Content::new(dispatcher, archive, outline, path);
         let (dispatcher, nesting) = (dispatcher.clone(), Nesting::outermost(stored));
         Self { dispatcher, origin, nesting, is_changed: false, format: None, label, content }
     }
@@ -169,7 +168,10 @@ impl Document {
         // A lump that cannot be read is as good as changed: it may be what the edit replaced.
         self.is_changed = self.is_changed || !is_same(self.archive(), &archive).unwrap_or(false);
         let path = self.origin.as_ref().map(|origin| &*origin.path);
-        self.content = Content::new(&self.dispatcher, archive, path);
+        let keeps_outline = same_container(self.archive(), &archive)
+            && same_names(&self.archive().lumps, &archive.lumps);
+        let outline = if keeps_outline { self.outline().clone() } else { archive.outline() };
+        self.content = Content::new(&self.dispatcher, archive, outline, path);
     }
 
     pub(crate) fn layer(&self) -> Arc<(Archive, Outline)> {
@@ -205,19 +207,26 @@ pub(crate) fn label_of(path: &Path) -> String {
 
 fn is_same(old: &Archive, new: &Archive) -> Result<bool> {
     let same_properties = |(old, new): (&Lump, &Lump)| old.properties == new.properties;
-    Ok(old.container().info().id == new.container().info().id
+    Ok(same_container(old, new)
         && old.properties == new.properties
         && old.lumps.iter().zip(&new.lumps).all(same_properties)
         && same_lumps(&old.lumps, &new.lumps)?)
 }
 
+fn same_container(one: &Archive, other: &Archive) -> bool {
+    one.container().info().id == other.container().info().id
+}
+
+fn same_names(ours: &[Lump], theirs: &[Lump]) -> bool {
+    ours.iter().map(|lump| &lump.name).eq(theirs.iter().map(|lump| &lump.name))
+}
+
 /// Whether two lists have the same names and contents in the same order.
 pub(crate) fn same_lumps(ours: &[Lump], theirs: &[Lump]) -> Result<bool> {
-    let pairs = || ours.iter().zip(theirs);
-    if ours.len() != theirs.len() || pairs().any(|(ours, theirs)| ours.name != theirs.name) {
+    if !same_names(ours, theirs) {
         return Ok(false);
     }
-    for (ours, theirs) in pairs() {
+    for (ours, theirs) in ours.iter().zip(theirs) {
         if !ours.data.same_bytes(&theirs.data)? {
             return Ok(false);
         }

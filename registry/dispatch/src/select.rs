@@ -170,9 +170,32 @@ fn split_number(selector: &str) -> Option<(&str, usize)> {
 }
 
 struct Pattern {
-    whole: WildMatch,
+    whole: Glob,
     /// What follows a leading namespace.
-    within: Option<(Namespace, WildMatch)>,
+    within: Option<(Namespace, Glob)>,
+}
+
+/// A pattern in lower case.
+enum Glob {
+    /// The usual case, which needs no copy of each name.
+    Plain(String),
+    Wild(WildMatch),
+}
+
+impl Glob {
+    fn new(pattern: &str) -> Self {
+        match pattern.is_ascii() && !pattern.contains(['*', '?']) {
+            true => Self::Plain(pattern.into()),
+            false => Self::Wild(WildMatch::new(pattern)),
+        }
+    }
+
+    fn matches(&self, name: &[u8]) -> bool {
+        match self {
+            Self::Plain(plain) => name.eq_ignore_ascii_case(plain.as_bytes()),
+            Self::Wild(wild) => wild.matches(&String::from_utf8_lossy(name).to_lowercase()),
+        }
+    }
 }
 
 impl Pattern {
@@ -181,8 +204,8 @@ impl Pattern {
         let selector = selector.to_lowercase() + if selector.ends_with('/') { "*" } else { "" };
         let within = selector
             .split_once('/')
-            .and_then(|(namespace, rest)| Some((namespace.parse().ok()?, WildMatch::new(rest))));
-        Self { whole: WildMatch::new(&selector), within }
+            .and_then(|(namespace, rest)| Some((namespace.parse().ok()?, Glob::new(rest))));
+        Self { whole: Glob::new(&selector), within }
     }
 
     fn names(&self, entry: Entry<'_>) -> bool {
@@ -207,8 +230,8 @@ impl Pattern {
     }
 }
 
-fn is_called(entry: Entry<'_>, pattern: &WildMatch) -> bool {
-    let fits = |name: &[u8]| pattern.matches(&String::from_utf8_lossy(name).to_lowercase());
+fn is_called(entry: Entry<'_>, pattern: &Glob) -> bool {
+    let fits = |name: &[u8]| pattern.matches(name);
     let name = entry.name();
     if fits(name.as_bytes()) {
         return true;
@@ -216,5 +239,7 @@ fn is_called(entry: Entry<'_>, pattern: &WildMatch) -> bool {
     let file_name = name.as_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
     entry.has_path()
         && entry.place().role == Role::Content
-        && (fits(file_name) || fits(name.stem()) || fits(name.to_lump_name().as_bytes()))
+        && (fits(file_name)
+            || fits(name.stem())
+            || (file_name.contains(&b'^') && fits(name.to_lump_name().as_bytes())))
 }

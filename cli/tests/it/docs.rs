@@ -1,0 +1,71 @@
+//! The manual tells the truth.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use crate::support::Sandbox;
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn files_below(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let found = WalkDir::new(root().join(folder)).into_iter().map(Result::unwrap);
+    found.filter(|found| found.file_type().is_file()).map(walkdir::DirEntry::into_path)
+}
+
+fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    let is_page = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md");
+    let pages = files_below("docs").filter(is_page).chain([root().join("README.md")]);
+    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+}
+
+/// Each page runs in a copy of the files that its examples name.
+#[test]
+fn console_examples_print_what_they_show() {
+    let mut count = 0;
+    for (page, text) in pages().filter(|(_, text)| text.contains("```console")) {
+        let sandbox = Sandbox::new();
+        for file in files_below("testdata").chain(files_below("docs/examples")) {
+            let relative = file.strip_prefix(root()).unwrap();
+            sandbox.copy(&file, &format!("page.in/{}", relative.display()));
+        }
+        sandbox.write("page.md", text);
+        let program = Path::new(env!("CARGO_BIN_EXE_lumpkit"));
+        trycmd::TestCases::new().register_bin("lumpkit", program).case(sandbox.path("page.md"));
+        if env::var_os("TRYCMD").is_some_and(|mode| mode == "overwrite") {
+            fs::write(page, sandbox.read("page.md")).unwrap();
+        }
+        count += 1;
+    }
+    assert!(count >= 3);
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (page, text) in pages() {
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
+            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+        }
+    }
+}
+
+#[test]
+fn every_help_has_an_example() {
+    let (sandbox, mut commands, mut count) = (Sandbox::new(), vec![String::new()], 0);
+    while let Some(command) = commands.pop() {
+        let help = sandbox.ok(format!("{command} --help").trim()).stdout;
+        let (_, example) = help.split_once("Example").unwrap_or_default();
+        assert!(example.contains(&format!("lumpkit{command}")), "{help}");
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        let names = listed.map_while(|line| line.split_whitespace().next());
+        commands.extend(names.filter(|&name| name != "help").map(|name| format!("{command} {name}")));
+        count += 1;
+    }
+    assert!(count > 30);
+}
