@@ -87,7 +87,8 @@ fn rows(records: &[Json]) -> Vec<Vec<String>> {
         }
     }
     let keys: Vec<_> = keys.as_object().into_iter().flat_map(|keys| keys.keys()).collect();
-    let counts_rows = |key: &&String| (0..).zip(records).all(|(index, record)| record[key] == index);
+    let counts_rows =
+        |key: &&String| (0..).zip(records).all(|(index, record)| record[key] == index);
     let needs_numbers = !keys.first().is_some_and(counts_rows);
     let number = |text: String| needs_numbers.then_some(text).into_iter();
     let header = number("#".into()).chain(keys.iter().map(|&key| key.clone())).collect();

@@ -27,6 +27,10 @@ fn run(container: &'static dyn Container, input: &[u8]) {
     let document = DISPATCHER.document(archive.clone(), "input");
     document.check(&mut |_| {});
     document.verify(&mut |_, _| {});
+    let mut extended = archive.clone();
+    if lumpkit_triggers::convert(&mut extended, &Default::default()).is_ok() {
+        _ = lumpkit_triggers::bake(&mut extended, &Default::default());
+    }
 
     let is_exact = container.naming() == Naming::Short;
     if is_exact {

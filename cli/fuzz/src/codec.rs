@@ -75,11 +75,15 @@ impl Sample {
         let codec = self.codec;
         codec.check_lump(lump, context);
         let Ok(value) = codec.decode_json(lump, context) else { return };
-        let again = codec.encode_json(value.clone(), Some(lump), context);
-        let again = codec.decode_json(&again.expect("what decodes encodes"), context);
-        assert_eq!(again.expect("what is encoded decodes"), value);
-        if codec.info().is_text {
-            assert!(codec.round_trips(lump, context).expect("it decodes"), "text is kept as it is");
+        let (is_text, is_exact) = (codec.info().is_text, codec.round_trips(lump, context));
+        assert!(is_exact.expect("what decodes encodes") || !is_text, "text is kept as it is");
+        for source in [Some(lump), None] {
+            let again = match codec.encode_json(value.clone(), source, context) {
+                // New text is held to more than old: it has no control characters, for one.
+                Err(_) if is_text => continue,
+                again => again.expect("what decodes encodes"),
+            };
+            assert_eq!(codec.decode_json(&again, context).expect("what is encoded decodes"), value);
         }
 
         // These may refuse, and must not panic.

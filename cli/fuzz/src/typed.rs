@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use lumpkit_core::Container;
+use lumpkit_core::{Container, Lump};
+use lumpkit_map::Action;
+use lumpkit_specials::{Slot, Trigger};
+use lumpkit_triggers::Pick;
 
 use crate::{DISPATCHER, SAMPLES, Target, open};
 
-pub(crate) fn targets() -> [Target; 2] {
-    [manifest(), selector()]
+pub(crate) fn targets() -> [Target; 4] {
+    [manifest(), selector(), recipe(), actors()]
 }
 
 /// A PK3 that is made from a WAD carries a manifest, which is read on the way back.
@@ -41,6 +44,48 @@ fn selector() -> Target {
         }
     };
     Target { name: "selector", seeds: seeds.map(Vec::from).into(), run: Box::new(run) }
+}
+
+fn recipe() -> Target {
+    let seed =
+        b"; A mod\n[levels]\nMAP01\n[sprites]\nLAMPA0 5 24 = lamp\nLAMPB0 *\n[texture1]\nWALLS";
+    let run = |input: &[u8]| _ = lumpkit_wadinfo::Recipe::parse(input);
+    Target { name: "recipe", seeds: vec![seed.into()], run: Box::new(run) }
+}
+
+/// `check` and `things bake` look into these languages without decoding them.
+fn actors() -> Target {
+    let seeds = [
+        "actor Newt : DoomImp replaces Demon 3001 { +SOLID states { Pain: TROO H 2 \n goto See } }",
+        "actor Hiker : DoomPlayer { Player.BootPrintDistance 24 } decal Mud { BootPrint Muddy }",
+        "DoomEdNums { 3001 = \"Newt\" } #include \"TERRAIN\"",
+    ];
+    let mut archive = SAMPLES.archive().clone();
+    let action = "Door_Open".parse().and_then(|special| Action::new(special, &[1, 16]));
+    let slot = Slot { action: action.expect("the special is known"), target: true };
+    let limits = DISPATCHER.limits();
+    lumpkit_triggers::set(
+        &mut archive,
+        Some("MAP03"),
+        Pick::Type(3001),
+        Trigger::Pain,
+        slot,
+        limits,
+    )
+    .expect("the sample has an imp");
+    let run = move |input: &[u8]| {
+        let mut archive = archive.clone();
+        archive
+            .lumps
+            .extend(["DECORATE", "DECALDEF", "MAPINFO"].map(|name| Lump::new(name, input)));
+        let document = DISPATCHER.document(archive.clone(), "input");
+        let terrain = document.select_lump("TERRAIN").expect("the sample has one").1;
+        let terrain = document.entry(terrain);
+        let (codec, text) = (terrain.codec(), terrain.read().expect("it can be read"));
+        codec.expect("it has a codec").check_lump(&text, &terrain.context());
+        _ = lumpkit_triggers::bake(&mut archive, &Default::default());
+    };
+    Target { name: "actors", seeds: seeds.map(Vec::from).into(), run: Box::new(run) }
 }
 
 fn container(file: &str) -> &'static dyn Container {

@@ -12,18 +12,19 @@ const BYTES_PER_SEED: usize = 200_000;
 
 #[test]
 fn every_seed_can_be_cut_at_every_length() {
-    for_each_seed(|target, seed| (0..=seed.len()).for_each(|len| run(target, &seed[..len])));
+    try_all(|seed| (0..=seed.len()).map(|len| seed[..len].into()).collect());
 }
 
 #[test]
 fn every_seed_can_be_mutated() {
-    for_each_seed(|target, seed| {
+    try_all(|seed| {
         let mut rng = Rng::with_seed(1993);
-        for _ in 0..(BYTES_PER_SEED / seed.len()).clamp(10, 300) {
+        let mutant = |_| {
             let mut input = seed.to_vec();
             (0..rng.u8(1..4)).for_each(|_| mutate(&mut input, &mut rng));
-            run(target, &input);
-        }
+            input
+        };
+        (0..(BYTES_PER_SEED / seed.len()).clamp(10, 300)).map(mutant).collect()
     });
 }
 
@@ -32,17 +33,24 @@ fn past_findings_stay_fixed() {
     let targets = targets();
     for file in files_in(&testdata("regressions")) {
         let name = file.file_stem().unwrap().to_str().unwrap().split('.').next().unwrap();
-        run(targets.iter().find(|target| target.name == name).unwrap(), &fs::read(file).unwrap());
+        let target = targets.iter().find(|target| target.name == name).unwrap();
+        assert_eq!(failure(target, &fs::read(&file).unwrap()), None, "{}", file.display());
     }
 }
 
-fn for_each_seed(job: impl Fn(&Target, &[u8]) + Sync) {
-    targets().par_iter().for_each(|target| target.seeds.iter().for_each(|seed| job(target, seed)));
+/// Reports the first failure of each target, among the inputs that are made from its seeds.
+fn try_all(inputs: fn(&[u8]) -> Vec<Vec<u8>>) {
+    let first = |target: &Target| {
+        target.seeds.iter().flat_map(|seed| inputs(seed)).find_map(|input| failure(target, &input))
+    };
+    let failures: Vec<_> = targets().par_iter().filter_map(first).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-fn run(target: &Target, input: &[u8]) {
-    let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| (target.run)(input)));
-    assert!(outcome.is_ok(), "{} fails on b\"{}\"", target.name, input.escape_ascii());
+fn failure(target: &Target, input: &[u8]) -> Option<String> {
+    let panic = panic::catch_unwind(panic::AssertUnwindSafe(|| (target.run)(input))).err()?;
+    let message = panic.downcast_ref::<String>().map_or("it panics", String::as_str);
+    Some(format!("{}: {message}, on b\"{}\"", target.name, input.escape_ascii()))
 }
 
 fn mutate(input: &mut Vec<u8>, rng: &mut Rng) {

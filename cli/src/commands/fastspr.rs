@@ -16,7 +16,10 @@ use crate::{
 
 /// Preview FastSpr sprites, resolve plot words, and convert to and from Doom sprites
 #[derive(clap::Args)]
-#[command(after_help = "`decode` and `encode` convert FastSpr files to PNG and back.")]
+#[command(after_help = "`decode` and `encode` convert FastSpr files to PNG and back.
+
+Example:
+  lumpkit fastspr sheet Monsters -o monsters.png")]
 pub(crate) struct FastSpr {
     #[command(subcommand)]
     action: Action,

@@ -45,7 +45,10 @@ impl Run {
             app.watch(|| pending.commit())?;
         }
         let verb = if self.dry_run { "dry run: would write" } else { "wrote" };
-        paths.iter().for_each(|path| app.say(format_args!("{verb} {}", path.display())));
+        let here = std::env::current_dir().unwrap_or_default();
+        for path in &paths {
+            app.say(format_args!("{verb} {}", path.strip_prefix(&here).unwrap_or(path).display()));
+        }
         Ok(())
     }
 }

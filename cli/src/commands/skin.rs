@@ -10,6 +10,7 @@ use crate::{app::App, args::Surroundings};
 
 /// Convert or preview a player skin
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  lumpkit skin convert sarge.wad -o skindef.txt")]
 pub(crate) struct Skin {
     #[command(subcommand)]
     command: Command,

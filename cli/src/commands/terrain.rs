@@ -9,6 +9,7 @@ use crate::{app::App, table};
 
 /// Say what flats do, or rewrite TERRAIN for another engine
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  lumpkit terrain resolve doom2.wad mod.pk3")]
 pub(crate) struct Terrain {
     #[command(subcommand)]
     command: Command,

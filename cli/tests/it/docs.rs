@@ -64,7 +64,8 @@ fn every_help_has_an_example() {
         assert!(example.contains(&format!("lumpkit{command}")), "{help}");
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
         let names = listed.map_while(|line| line.split_whitespace().next());
-        commands.extend(names.filter(|&name| name != "help").map(|name| format!("{command} {name}")));
+        commands
+            .extend(names.filter(|&name| name != "help").map(|name| format!("{command} {name}")));
         count += 1;
     }
     assert!(count > 30);

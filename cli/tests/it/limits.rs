@@ -28,7 +28,8 @@ fn each_limit_names_the_flag_that_raises_it() {
 #[test]
 fn a_small_file_that_asks_for_much_is_refused_within_a_gigabyte() {
     let sandbox = Sandbox::with_demo();
-    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let words =
+        |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
 
     let mut picture = words(&[0x7FFF_7FFF, 0]);
     picture.extend(words(&[8 + 4 * 0x7FFF]).repeat(0x7FFF).into_iter().chain([0xFF]));
@@ -53,7 +54,8 @@ fn a_small_file_that_asks_for_much_is_refused_within_a_gigabyte() {
         ("extract ratio.pk3 -o out", "--max-ratio"),
         ("list many.wad", "--max-lumps"),
     ] {
-        let capped = format!("ulimit -v 1000000 && ulimit -t 10 && exec \"$0\" --threads 1 {arguments}");
+        let capped =
+            format!("ulimit -v 1000000 && ulimit -t 10 && exec \"$0\" --threads 1 {arguments}");
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", &capped, env!("CARGO_BIN_EXE_lumpkit")]).current_dir(sandbox.path(""));
         let output = shell.output().unwrap();

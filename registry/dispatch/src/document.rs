@@ -41,7 +41,12 @@ struct Content {
 }
 
 impl Content {
-    fn new(dispatcher: &Dispatcher, archive: Archive, outline: Outline, path: Option<&Path>) -> Self {
+    fn new(
+        dispatcher: &Dispatcher,
+        archive: Archive,
+        outline: Outline,
+        path: Option<&Path>,
+    ) -> Self {
         let layer = Arc::new((archive, outline));
         let scope = match path {
             Some(path) if loose::is_loose(&layer.0) => dispatcher.scope.fork().with_file(path),

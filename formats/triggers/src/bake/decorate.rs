@@ -37,7 +37,11 @@ pub(super) fn definitions(mut tokens: &[Token]) -> Vec<Definition<'_>> {
 
 /// What the bracket at the start encloses, and what follows its partner.
 pub(super) fn enclosed(tokens: &[Token]) -> (&[Token], &[Token]) {
-    let (open, close) = if tokens[0].is_symbol(b'(') { (b'(', b')') } else { (b'{', b'}') };
+    let (open, close) = match tokens.first() {
+        Some(first) if first.is_symbol(b'(') => (b'(', b')'),
+        Some(first) if first.is_symbol(b'{') => (b'{', b'}'),
+        _ => return (&[], tokens),
+    };
     let mut depth = 0;
     let end = tokens.iter().position(|token| {
         depth += i64::from(token.is_symbol(open)) - i64::from(token.is_symbol(close));
