@@ -14,6 +14,7 @@ mod merge;
 mod playing;
 mod round_trip;
 mod scripts;
+mod stored;
 mod support;
 mod text_formats;
 mod things;

@@ -1,0 +1,51 @@
+//! What users stored with one release opens whole in every later one.
+//!
+//! Each folder of `testdata/stored` is one version of the formats, and is never made anew.
+
+use std::fs;
+
+use lumpkit_testkit::testdata;
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::support::Sandbox;
+
+fn versions() -> impl Iterator<Item = Sandbox> {
+    ["stored/v1"].into_iter().map(testdata).map(|version| {
+        let sandbox = Sandbox::new();
+        for file in WalkDir::new(&version).into_iter().map(|found| found.unwrap().into_path()) {
+            if file.is_file() {
+                sandbox.copy(&file, file.strip_prefix(&version).unwrap().to_str().unwrap());
+            }
+        }
+        sandbox
+    })
+}
+
+#[test]
+fn a_folder_and_a_converted_archive_give_the_wad_back() {
+    for sandbox in versions() {
+        for command in ["pack folder", "repack converted.pk3"] {
+            sandbox.ok(&format!("{command} -o again.wad"));
+            assert!(sandbox.read("again.wad") == sandbox.read("archive.wad"), "{command}");
+        }
+    }
+}
+
+#[test]
+fn json_forms_encode_to_their_lumps() {
+    for sandbox in versions() {
+        let archive = sandbox.open("archive.wad");
+        let lines = fs::read_to_string(sandbox.path("values.jsonl")).unwrap();
+        assert!(lines.lines().count() >= 30);
+        for shown in lines.lines().map(|line| line.parse::<Value>().unwrap()) {
+            let entry = archive.entry(shown["index"].as_u64().unwrap() as usize);
+            let (codec, context) = (entry.codec().unwrap(), entry.context());
+            assert_eq!(shown["format"], codec.info().id);
+            let lump = codec.encode_json(shown["value"].clone(), None, &context).unwrap();
+            assert_eq!(codec.decode_json(&lump, &context).unwrap(), entry.decode().unwrap());
+            // Text loses its comments on the way.
+            assert!(codec.info().is_text || lump == *entry.read().unwrap(), "{entry}");
+        }
+    }
+}
