@@ -67,6 +67,7 @@ class Frame(TypedDict):
     """The world after a step. The lists are empty unless the job is detailed."""
 
     sectors_sum: int
+    sectors_moved: int
     actors_sum: int
     screen_sum: int
     health: float
@@ -99,7 +100,30 @@ def checksum(value: object) -> int:
     return zlib.crc32(repr(value).encode())
 
 
-def capture(game: vizdoom.DoomGame, state: vizdoom.GameState, *, detailed: bool) -> Frame:
+class Movement:
+    """Remembers which sectors have moved."""
+
+    def __init__(self) -> None:
+        self.first: list[tuple[float, float]] = []
+        self.moved: set[int] = set()
+
+    def count(self, floors: list[float], ceilings: list[float]) -> int:
+        """Takes note of a frame's heights, and says how many sectors have moved so far."""
+        heights = list(zip(floors, ceilings, strict=True))
+        self.first = self.first or heights
+        self.moved.update(
+            index for index, now in enumerate(heights) if now != self.first[index]
+        )
+        return len(self.moved)
+
+
+def capture(
+    game: vizdoom.DoomGame,
+    state: vizdoom.GameState,
+    movement: Movement,
+    *,
+    detailed: bool,
+) -> Frame:
     """Records the world as it is now."""
     sectors, objects = state.sectors, state.objects
     floors = [sector.floor_height for sector in sectors]
@@ -111,6 +135,7 @@ def capture(game: vizdoom.DoomGame, state: vizdoom.GameState, *, detailed: bool)
     ]
     return Frame(
         sectors_sum=checksum((floors, ceilings)),
+        sectors_moved=movement.count(floors, ceilings),
         actors_sum=checksum(places),
         screen_sum=zlib.crc32(state.screen_buffer.tobytes()),
         health=game.get_game_variable(vizdoom.GameVariable.HEALTH),
@@ -125,7 +150,7 @@ def play(game: vizdoom.DoomGame, scene: Scene, *, detailed: bool) -> list[Frame]
     game.set_doom_map(scene["map"])
     game.set_seed(1993)
     game.new_episode()
-    frames = []
+    frames, movement = [], Movement()
     for step in scene["steps"]:
         for command in step["commands"]:
             game.send_game_command(command)
@@ -136,7 +161,7 @@ def play(game: vizdoom.DoomGame, scene: Scene, *, detailed: bool) -> list[Frame]
         state = game.get_state()
         if state is None:
             break
-        frames.append(capture(game, state, detailed=detailed))
+        frames.append(capture(game, state, movement, detailed=detailed))
     return frames
 
 

@@ -74,6 +74,8 @@ impl Scene {
 pub(crate) struct Frame {
     /// A checksum of every floor and ceiling height.
     pub(crate) sectors_sum: u32,
+    /// How many sectors have had other heights, in any frame so far, than in the first.
+    pub(crate) sectors_moved: usize,
     /// A checksum of every actor's place and angle.
     pub(crate) actors_sum: u32,
     /// A checksum of what the player sees.

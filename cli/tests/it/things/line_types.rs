@@ -21,6 +21,24 @@ const LANE_Y: i16 = -96;
 /// The tag of `b`.
 const FRONT_TAG: u16 = 2;
 
+/// A change to the map that a few types need in order to show what they do.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Staging {
+    #[default]
+    Plain,
+    /// `f` is level with `d`, and so a model for its flat.
+    Model,
+    /// The ceiling of `b` is in view and lower than that of `d`, which is a pit.
+    Pit,
+    /// The line's upper texture is the name of a colour.
+    Colour,
+    /// The player can be hurt.
+    Mortal,
+    /// No ceiling comes down to anyone. In Doom format the engine's generalised crushers do no
+    /// damage, though its own table gives them ten points, as Boom does and we do.
+    Lofty,
+}
+
 /// One map. Its defaults are a line that does nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 struct Trial {
@@ -33,6 +51,7 @@ struct Trial {
     beyond: u16,
     sector_special: u16,
     has_monsters: bool,
+    staging: Staging,
 }
 
 impl Trial {
@@ -42,12 +61,21 @@ impl Trial {
             54 | 89 | 163 | 182 => (53, tag),
             57 | 74 | 168 | 188 => (25, tag),
             214..=218 | 245..=249 => (58, FRONT_TAG),
+            288 => (260, tag),
             352 => (250, tag),
             353 | 354 => (253, tag),
             _ => (0, 0),
         };
+        let staging = match kind {
+            78 | 239..=241 => Staging::Model,
+            332 | 333 | 351 | 352 | 413..=417 => Staging::Pit,
+            282 | 334 => Staging::Colour,
+            335 => Staging::Mortal,
+            0x2F80..0x3000 => Staging::Lofty,
+            _ => Staging::Plain,
+        };
         // Boom's friction and wind bits.
-        Self { kind, tag, before, sector_special: 0x0300, ..Self::default() }
+        Self { kind, tag, before, staging, sector_special: 0x0300, ..Self::default() }
     }
 
     fn draw(&self) -> (Sketch, Vec<DoomThing>) {
@@ -69,6 +97,16 @@ impl Trial {
         (sketch.sector('d').tag, sketch.sector('d').special) = (self.tag, self.sector_special);
         if matches!(self.kind, 271 | 272) {
             sketch.sector('d').ceiling_flat = name("F_SKY1");
+        }
+        match self.staging {
+            Staging::Model => sketch.sector('f').floor = sketch.sector('d').floor,
+            Staging::Pit => (sketch.sector('b').ceiling, sketch.sector('d').floor) = (72, -60),
+            Staging::Colour => {
+                let line = sketch.lines[sketch.between('b', Some('c'))[0]];
+                sketch.sides[usize::from(line.front.0)].upper = name("FF8000");
+            }
+            Staging::Lofty => "cdj".chars().for_each(|it| sketch.sector(it).ceiling = 2000),
+            Staging::Plain | Staging::Mortal => {}
         }
         let mut set = |front, back, kind, tag, flags: u16| {
             let index = sketch.between(front, back)[0];
@@ -100,7 +138,10 @@ impl Trial {
 
     fn steps(&self) -> Vec<Step> {
         let waits = |count, tics| vec![Step::wait(tics); count];
-        let mut steps = vec![Step::wait(1).after("god")];
+        let mut steps = vec![match self.staging {
+            Staging::Mortal => Step::wait(1),
+            _ => Step::wait(1).after("god"),
+        }];
         if self.has_monsters {
             // A punch at the air is noise enough to wake them.
             steps.extend([Step::wait(20).after("use Fist"), Step::hold(&["attack"], 20)]);
@@ -173,21 +214,23 @@ fn every_numbered_type_does_for_a_player_what_it_did() {
     let trials: Vec<_> =
         numbered_types().chain(generalised_samples()).map(|it| Trial::of(it, 7)).collect();
     let mut controls: Vec<_> = trials.iter().map(|&trial| Trial { kind: 0, ..trial }).collect();
-    controls.sort_by_key(|control| control.before);
+    controls.sort_by_key(|control| (control.before, control.staging));
     controls.dedup();
     let films = run(&[&controls[..], &trials].concat());
     let (control_films, films) = films.split_at(controls.len());
     let shows_nothing = |(trial, film): (&Trial, &Option<Film>)| {
         assert!(film.is_some(), "{trial:?} was not converted");
-        let control = controls.iter().position(|it| it.before == trial.before).unwrap();
+        let control = controls.iter().position(|it| *it == Trial { kind: 0, ..*trial }).unwrap();
         (*film == control_films[control]).then_some(trial.kind)
     };
     let unseen: Vec<_> = trials.iter().zip(films).filter_map(shows_nothing).collect();
-    assert_eq!(unseen, UNSEEN);
+    assert_eq!(unseen, [&FOR_MONSTERS[..], &AUTOSAVES].concat());
 }
 
-/// Types for monsters only, which the next test sees.
-const UNSEEN: [u16; 8] = [125, 126, 264, 265, 266, 267, 268, 269];
+/// No film can show these.
+const AUTOSAVES: [u16; 2] = [348, 349];
+/// The next test sees these.
+const FOR_MONSTERS: [u16; 8] = [125, 126, 264, 265, 266, 267, 268, 269];
 
 #[test]
 #[ignore = "needs the engine"]
@@ -195,9 +238,35 @@ fn monsters_work_the_lines_that_they_did_and_no_others() {
     let kinds: Vec<_> = (0..=269).chain(434..=439).chain(generalised_samples()).collect();
     let trial = |&kind| Trial { has_monsters: true, before: (0, 0), ..Trial::of(kind, 7) };
     let films = run(&kinds.iter().map(trial).collect::<Vec<_>>());
-    let is_worked = |kind: &u16| films[usize::from(*kind)] != films[0];
-    assert!([1, 4, 10, 39, 46, 88, 97].iter().chain(&UNSEEN).all(is_worked));
-    assert!(![2, 24, 47, 90, 117, 120, 121].iter().any(is_worked));
+    // Any special on a line changes how monsters turn at it, so the control has one for players.
+    let is_worked = |kind: &u16| films[usize::from(*kind)] != films[35];
+    let doors_and_lifts = [1, 4, 10, 32, 33, 34, 88];
+    let teleports = [39, 97, 174, 195, 207, 208, 209, 210, 243, 244, 262, 263];
+    assert!(doors_and_lifts.iter().chain(&teleports).chain(&FOR_MONSTERS).all(is_worked));
+    assert!(![2, 29, 63, 90, 117, 120, 121].iter().any(is_worked));
+}
+
+#[test]
+#[ignore = "needs the engine"]
+fn of_the_lines_that_are_shot_monsters_work_only_the_door() {
+    // The line is impassable, so they stay behind it and shoot.
+    let trial = |kind| Trial { has_monsters: true, flags: 1, ..Trial::of(kind, 7) };
+    let films = run(&[46, 24, 47, 438, 439].map(trial));
+    let moved: Vec<_> =
+        films.iter().flatten().map(|film| film[film.len() - 1].sectors_moved).collect();
+    assert_eq!(moved, [1, 0, 0, 0, 0]);
+}
+
+#[test]
+#[ignore = "needs the engine"]
+fn a_generalised_crusher_hurts_as_booms_does() {
+    let trial = Trial { staging: Staging::Mortal, ..Trial::of(0x2F88, 7) };
+    let (sketch, things) = trial.draw();
+    let sandbox = sandbox_with(sketch.lumps("MAP01", &things, &sketch.lines));
+    sandbox.ok("things convert in.wad --to hexen");
+    let films =
+        Engine::with_file(sandbox.path("in.wad")).play(&[Scene::new("MAP01", trial.steps())]);
+    assert_eq!(films[0].iter().map(|frame| frame.health).find(|&it| it < 100.0), Some(90.0));
 }
 
 #[test]
@@ -213,9 +282,7 @@ fn tags_that_no_byte_holds_and_no_tag_at_all() {
     let refused: Vec<_> = refused.map(|(trial, _)| (trial.kind, trial.tag)).collect();
     // These act while the level loads, before a script can give them the bosses' tag.
     let at_load = [213..=217, 223..=226, 242..=242, 245..=248, 250..=253, 261..=261, 271..=272];
-    let mut expected: Vec<_> = at_load.into_iter().flatten().map(|kind| (kind, 666)).collect();
-    // With tag 0 these scroll every untagged wall, even the line that the player crosses first.
-    expected.retain(|_| true);
+    let expected: Vec<_> = at_load.into_iter().flatten().map(|kind| (kind, 666)).collect();
     assert_eq!(refused, expected);
 }
 
@@ -296,6 +363,9 @@ fn every_generalised_type_moves_what_it_did() {
         let mut steps = vec![start.after("use Chaingun").after("give Backpack").after("give ammo")];
         for (number, kind) in (0..PER_MAP).zip(first..) {
             column.lines[usize::from(number) * booth.lines.len() + on_trial].kind = kind;
+            // Some lifts go down to a neighbour's ceiling.
+            let alcove = &mut column.sectors[usize::from(number) * booth.sectors.len() + 4];
+            alcove.ceiling = if (0x3400..0x3800).contains(&kind) { 0 } else { 88 };
             let (button, x) = [("forward", 1), ("use", 40), ("attack", 40), ("use", 40)]
                 [usize::from(kind >> 1 & 3)];
             let warp = format!("warp {} {}", LINE_X - x, LANE_Y + 16_000 - number as i16 * SPACING);
@@ -306,8 +376,9 @@ fn every_generalised_type_moves_what_it_did() {
         lumps.extend(column.lumps(&format!("G{first:X}"), &player, &column.lines));
         scenes.push(Scene::new(format!("G{first:X}"), steps));
     }
-    for film in replay(lumps, &scenes) {
-        let film = film.expect("every generalised type converts");
-        assert_ne!(film[0].sectors_sum, film[film.len() / 2].sectors_sum);
+    for (scene, film) in scenes.iter().zip(replay(lumps, &scenes)) {
+        let moved = film.expect("every generalised type converts").pop().unwrap().sectors_moved;
+        // A quick lift can be back in its place before the next frame.
+        assert!(moved > usize::from(PER_MAP / 2), "only {moved} sectors of {} moved", scene.map);
     }
 }
