@@ -6,10 +6,12 @@ mod check;
 mod conversion;
 mod decode;
 mod diff;
+mod draw;
 mod edit;
 mod extract;
 mod fastspr;
 mod formats;
+mod gallery;
 mod list;
 mod manual;
 mod merge;
@@ -70,6 +72,8 @@ commands! {
     Fastspr(fastspr::FastSpr),
     Run(run::Run),
     Build(build::Build),
+    Gallery(gallery::Gallery),
+    Draw(draw::Draw),
     Formats(formats::Formats),
     Completions(manual::Completions),
     Man(manual::Man),

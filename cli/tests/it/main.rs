@@ -8,6 +8,7 @@ mod editing;
 mod engine;
 mod fastspr;
 mod folders;
+mod gallery;
 mod limits;
 mod media;
 mod merge;

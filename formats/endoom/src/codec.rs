@@ -1,6 +1,6 @@
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Content, Context, Editable, Error, Format, FormatInfo,
-    Result, Side,
+    Preview, Result, Side,
     json::{Json, json},
     text::counted,
 };
@@ -8,6 +8,7 @@ use lumpkit_core::{
 use crate::{
     Cell, TextScreen, ansi,
     screen::{COLUMNS, ROWS},
+    svg,
 };
 
 /// The codec of text screens. Its editable form is ANSI art.
@@ -86,6 +87,10 @@ impl Codec for Endoom {
 
     fn summarise(&self, screen: &TextScreen, _: &Context<'_>) -> Result<Json> {
         Ok(screen.lines().iter().map(|line| json!({ "text": line.replace('␀', " ") })).collect())
+    }
+
+    fn preview(&self, screen: &TextScreen, _: &Context<'_>) -> Result<Vec<Preview>> {
+        Ok(vec![Preview::file("svg", svg::write(screen).into_bytes())])
     }
 
     fn compare(&self, old: Side<'_, TextScreen>, new: Side<'_, TextScreen>) -> Result<Vec<String>> {

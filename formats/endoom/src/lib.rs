@@ -15,6 +15,7 @@ mod ansi;
 mod codec;
 mod glyphs;
 mod screen;
+mod svg;
 
 pub use codec::Endoom;
 use lumpkit_core::{Registry, Result};

@@ -2,7 +2,7 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Content, Context, Editable, Error, Finding, Format,
-    FormatInfo, Limits, Result, Side,
+    FormatInfo, Limits, Preview, Result, Side,
     json::{Json, json},
 };
 
@@ -163,6 +163,10 @@ impl Codec for FastSpr {
             "opaque_pixels": pool.images().map(|(.., image)| image.opaque_pixels()).sum::<usize>(),
             "frames": frames.collect::<Json>(),
         }))
+    }
+
+    fn preview(&self, pool: &Pool, context: &Context<'_>) -> Result<Vec<Preview>> {
+        pool.to_previews(context.limits())
     }
 
     fn compare(&self, old: Side<'_, Pool>, new: Side<'_, Pool>) -> Result<Vec<String>> {

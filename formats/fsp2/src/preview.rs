@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use lumpkit_core::{Error, Limits, Result};
+use lumpkit_core::{Error, Limits, Preview, Result, ResultExt, text::counted};
 use lumpkit_indexed::{Image, Pixel, animate};
 
-use crate::{Pool, Sprite, palette};
+use crate::{Pool, Sprite, palette, pool::label};
 
 /// The digits and `_`, three pixels wide: an octal digit for each row.
 const GLYPHS: [u16; 11] =
@@ -13,6 +13,8 @@ const GLYPHS: [u16; 11] =
 const GLYPH_WIDTH: usize = 4;
 const LABEL_HEIGHT: usize = 7;
 const GAP: usize = 3;
+/// Each game has its own pace, which the file does not hold.
+const GALLERY_DELAY: Duration = Duration::from_millis(100);
 
 impl Sprite {
     /// An animated PNG that loops over the frames in playback order, lined up by their centres.
@@ -25,6 +27,25 @@ impl Sprite {
 }
 
 impl Pool {
+    /// Each sprite, in motion if it has several frames.
+    pub(crate) fn to_previews(&self, limits: &Limits) -> Result<Vec<Preview>> {
+        let preview = |(&number, sprite): (&u16, &Sprite)| {
+            let (file, caption) = match &sprite.frames[..] {
+                [still] => {
+                    let (width, height) = (still.width(), still.height());
+                    let caption = format!("{width}×{height}, centre {},{}", still.left, still.top);
+                    (still.to_png(palette()), caption)
+                }
+                frames => {
+                    (sprite.to_animation(GALLERY_DELAY, limits), counted(frames.len(), "frame"))
+                }
+            };
+            let preview = Preview::file("png", file.within(label(number))?);
+            Ok(preview.with_name(label(number)).with_caption(caption))
+        };
+        self.sprites.iter().map(preview).collect()
+    }
+
     /// A PNG of every frame under its name, on a chequered ground that shows its holes.
     pub fn to_contact_sheet(&self, limits: &Limits) -> Result<Vec<u8>> {
         let cells: Vec<_> = self

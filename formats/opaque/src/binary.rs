@@ -1,7 +1,7 @@
 //! Binary formats, known by their first bytes or by their name in a map.
 
 use lumpkit_core::{
-    Candidate, Claim, Confidence, Format, FormatInfo,
+    Candidate, Claim, Confidence, Data, Format, FormatInfo,
     Namespace::{self, Global, Graphics, Music, Sounds},
 };
 
@@ -83,6 +83,10 @@ impl Format for Binary {
         }
     }
 
+    fn caption(&self, lump: &Data) -> Option<String> {
+        (self.info.id == "png").then(|| png_caption(lump))?
+    }
+
     /// Recorded audio serves as both sound and music, so its name decides, or else its size.
     fn home_of(&self, lump: &Candidate<'_>) -> Namespace {
         const LONGEST_SOUND: u64 = 512 << 10;
@@ -103,6 +107,18 @@ fn has(head: &[u8], offset: usize, signature: &[u8]) -> bool {
 
 fn is_riff(head: &[u8], form: &[u8]) -> bool {
     head.starts_with(b"RIFF") && has(head, 8, form)
+}
+
+/// The size, and the offsets if their chunk is among the first bytes.
+fn png_caption(lump: &Data) -> Option<String> {
+    let head = lump.head(8 << 10).ok()?;
+    let pair_in = |chunk: &[u8]| {
+        let start = head.windows(chunk.len()).position(|found| found == chunk)? + chunk.len();
+        Some(head[start..].as_chunks().0.first_chunk::<2>()?.map(i32::from_be_bytes))
+    };
+    let [width, height] = pair_in(b"IHDR")?;
+    let offsets = pair_in(b"\0\0\0\x08grAb").map(|[left, top]| format!(", offset {left},{top}"));
+    Some(format!("{width}×{height}{}", offsets.unwrap_or_default()))
 }
 
 fn is_jpeg(head: &[u8]) -> bool {

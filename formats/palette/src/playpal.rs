@@ -1,6 +1,6 @@
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Context, Editable, Error, Format, FormatInfo, Limit,
-    Result, Side, Stage,
+    Preview, Result, Side, Stage,
     json::{Json, json},
     text::counted,
 };
@@ -69,6 +69,13 @@ impl Codec for Playpal {
         let colours = value.palettes.iter().flatten();
         let pixels: Vec<_> = colours.map(|&[red, green, blue]| [red, green, blue, 255]).collect();
         Ok(Editable::file("png", rgba_to_png(256, &pixels)?))
+    }
+
+    fn preview(&self, value: &Palettes, _: &Context<'_>) -> Result<Vec<Preview>> {
+        let first = value.palettes.iter().take(1).flatten();
+        let pixels: Vec<_> = first.map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+        let caption = counted(value.palettes.len(), "palette");
+        Ok(vec![Preview::file("png", rgba_to_png(16, &pixels)?).with_caption(caption)])
     }
 
     fn import(&self, editable: &Editable, context: &Context<'_>) -> Result<Palettes> {

@@ -1,6 +1,6 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Editable, Finding, Format, FormatInfo, Namespace,
-    Result, Side,
+    Candidate, Claim, Codec, Confidence, Context, Data, Editable, Finding, Format, FormatInfo,
+    Namespace, Result, Side,
     json::{Json, json},
     text::counted,
 };
@@ -34,6 +34,10 @@ impl Format for Picture {
         Confidence::Named
             .when(holds_pictures(lump.namespace), "has a picture's header, among pictures")
             .or(Confidence::Shape.when(true, "has a picture's header and column offsets"))
+    }
+
+    fn caption(&self, lump: &Data) -> Option<String> {
+        posts::caption(lump)
     }
 }
 

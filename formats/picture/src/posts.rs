@@ -4,7 +4,7 @@
 use binrw::binrw;
 use byteorder::{ByteOrder, LE};
 use lumpkit_core::{
-    Error, Limits, Result,
+    Data, Error, Limits, Result,
     records::{self, fit},
 };
 use lumpkit_indexed::{Image, Pixel};
@@ -36,6 +36,13 @@ pub(crate) fn is_plausible(head: &[u8], len: u64) -> bool {
     // The usual first offset is evidence enough, so that a picture cut short is reported as one.
     !posts.is_empty()
         && (columns.clone().next() == Some(posts.start) || columns.all(|at| posts.contains(&at)))
+}
+
+/// The size and offsets in a header.
+pub(crate) fn caption(lump: &Data) -> Option<String> {
+    let Header { width, height, left, top } =
+        records::read_at(&lump.head(HEADER_LEN).ok()?, 0).ok()?;
+    Some(format!("{width}×{height}, offset {left},{top}"))
 }
 
 /// The image, and how many pixels lie below its stated height and are left out.

@@ -1,8 +1,8 @@
 //! Images that are nothing but palette indices, so that their length has to give their size.
 
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Editable, Error, Format, FormatInfo, Namespace,
-    Result, Side,
+    Candidate, Claim, Codec, Confidence, Context, Data, Editable, Error, Format, FormatInfo,
+    Namespace, Result, Side,
     json::{Json, json},
 };
 use lumpkit_indexed::{Image, Png};
@@ -74,6 +74,10 @@ impl Format for Flat {
             .when(is_placed, "has a flat's size, among flats")
             .or(Confidence::Fallback.when(true, "has a flat's size"))
     }
+
+    fn caption(&self, lump: &Data) -> Option<String> {
+        size_by_len(FLAT_SIZES, lump.len()).map(|(width, height)| format!("{width}×{height}"))
+    }
 }
 
 impl Flat {
@@ -100,6 +104,10 @@ impl Format for Screen {
         Confidence::Named
             .when(is_named, "has a raw screen's name and size")
             .or(Confidence::Fallback.when(size == FULL_SCREEN && !could_be_text, "is 64,000 bytes"))
+    }
+
+    fn caption(&self, lump: &Data) -> Option<String> {
+        size_by_len(SCREEN_SIZES, lump.len()).map(|(width, height)| format!("{width}×{height}"))
     }
 }
 

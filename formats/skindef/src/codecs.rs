@@ -1,6 +1,6 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, Namespace, Result,
-    ShortName,
+    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, Namespace, Preview,
+    Result, ShortName,
     json::{self, Json, json},
 };
 use lumpkit_lexer::{Game, encoding_problem};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::{
     Animation, SimpleSkin, SimpleText, Skin, SkindefText, check_legacy, check_s_skin,
-    check_skindef, frames, s_skin, skindef::Role,
+    check_skindef, frames, preview, s_skin, skindef::Role,
 };
 
 /// The codec of SKINDEF.
@@ -94,6 +94,10 @@ impl Codec for Skindef {
         Ok(summary)
     }
 
+    fn preview(&self, text: &SkindefText, context: &Context<'_>) -> Result<Vec<Preview>> {
+        Ok(preview::for_gallery(&text.to_bytes(), context))
+    }
+
     fn update(&self, mut text: SkindefText, edited: Json) -> Result<SkindefText> {
         text.update(&json::from_json(edited)?).map(|()| text)
     }
@@ -167,6 +171,10 @@ impl Codec for Simple {
             Finding::note("the archive's SKINDEF takes this lump's place wherever SKINDEF is read")
         }));
         findings
+    }
+
+    fn preview(&self, text: &SimpleText, context: &Context<'_>) -> Result<Vec<Preview>> {
+        Ok(preview::for_gallery(&text.to_bytes(), context))
     }
 
     fn update(&self, mut text: SimpleText, edited: Json) -> Result<SimpleText> {

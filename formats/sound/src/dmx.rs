@@ -1,7 +1,7 @@
 use binrw::binrw;
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Context, Editable, Error, Finding, Format, FormatInfo,
-    Namespace, Result, Side,
+    Namespace, Preview, Result, Side,
     json::{Json, json},
     records::{self, fit, is_default},
 };
@@ -157,6 +157,12 @@ impl Codec for Dmx {
             "milliseconds": (sound.samples.len() as u64 * 1000).checked_div(sound.rate.into()),
             "padded": !sound.unpadded,
         }))
+    }
+
+    fn preview(&self, sound: &Sound, _: &Context<'_>) -> Result<Vec<Preview>> {
+        let seconds = sound.samples.len() as f64 / f64::from(sound.rate.max(1));
+        let file = Preview::file("wav", wav::write(sound.rate.into(), &sound.samples)?);
+        Ok(vec![file.with_caption(format_args!("{seconds:.2} s, {} Hz", sound.rate))])
     }
 
     fn compare(&self, old: Side<'_, Sound>, new: Side<'_, Sound>) -> Result<Vec<String>> {

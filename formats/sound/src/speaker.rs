@@ -1,14 +1,14 @@
 use binrw::binrw;
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Context, Editable, Error, Format, FormatInfo, Namespace,
-    Result, Side,
+    Preview, Result, Side,
     json::{Json, json},
     records::{self, fit, is_default},
 };
 use lumpkit_words::Words;
 use serde::{Deserialize, Serialize};
 
-use crate::{TRAILING, difference, is_placed_as_sound, keep_trailing, may_be_sound};
+use crate::{TRAILING, difference, is_placed_as_sound, keep_trailing, may_be_sound, wav};
 
 /// The codec of PC-speaker sounds. Its editable form is DeuTex's: a text file of numbers.
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +34,28 @@ struct Header {
 
 const HEADER_LEN: usize = 4;
 const TONES_A_SECOND: usize = 140;
+/// Samples for each tone of a preview.
+const TONE_LEN: usize = 160;
+const PREVIEW_RATE: usize = TONE_LEN * TONES_A_SECOND;
+
+impl Tune {
+    /// A square wave. Tone 1 is about 175 Hz, and each step up is a quarter of a whole tone.
+    fn to_samples(&self) -> Vec<u8> {
+        let (mut samples, mut phase) = (Vec::new(), 0.0);
+        for &tone in &self.tones {
+            let step = 175.0 * ((f64::from(tone) - 1.0) / 24.0).exp2() / PREVIEW_RATE as f64;
+            samples.extend((0..TONE_LEN).map(|_| {
+                phase = (phase + step) % 1.0;
+                match tone {
+                    0 => 128,
+                    _ if phase < 0.5 => 152,
+                    _ => 104,
+                }
+            }));
+        }
+        samples
+    }
+}
 
 impl Format for PcSpeaker {
     fn info(&self) -> FormatInfo {
@@ -95,6 +117,12 @@ impl Codec for PcSpeaker {
 
     fn summarise(&self, tune: &Tune, _: &Context<'_>) -> Result<Json> {
         Ok(json!({ "milliseconds": tune.tones.len() * 1000 / TONES_A_SECOND, "tones": tune.tones }))
+    }
+
+    fn preview(&self, tune: &Tune, _: &Context<'_>) -> Result<Vec<Preview>> {
+        let seconds = tune.tones.len() as f64 / TONES_A_SECOND as f64;
+        let file = Preview::file("wav", wav::write(PREVIEW_RATE as u32, &tune.to_samples())?);
+        Ok(vec![file.with_caption(format_args!("{seconds:.2} s"))])
     }
 
     fn compare(&self, old: Side<'_, Tune>, new: Side<'_, Tune>) -> Result<Vec<String>> {

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use lumpkit_core::{Context, Finding, Namespace, Result, ShortName};
+use lumpkit_core::{Context, Finding, Result};
 
-use crate::{binary, keyed::Keyed, pnames::Numbering};
+use crate::{binary, compose::find_patch, keyed::Keyed, pnames::Numbering};
 
 const HELP: &str = "add it, or give --base if another archive has it";
 
@@ -30,7 +30,9 @@ pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Findin
                     "patch {patch} is past the end of PNAMES, which has {count}"
                 ))),
                 (Some(name), _)
-                    if is_whole_game && patches.insert(name) && !exists(name, context) =>
+                    if is_whole_game
+                        && patches.insert(name)
+                        && find_patch(name, context).is_none() =>
                 {
                     let missing = Finding::error(format_args!("there is no patch {name}"));
                     report(missing.with_help(HELP));
@@ -49,10 +51,4 @@ pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Findin
 fn is_whole_game(context: &Context<'_>) -> Result<bool> {
     let Some((archive, ..)) = context.home() else { return Ok(false) };
     Ok(archive.properties.flag("iwad")? || context.lumps().nth(archive.lumps.len()).is_some())
-}
-
-/// The original engine takes a patch from anywhere.
-fn exists(name: ShortName, context: &Context<'_>) -> bool {
-    use Namespace::{Flats, Global, Patches, Sprites, Textures};
-    [Patches, Global, Sprites, Textures, Flats].iter().any(|&it| context.find(it, name).is_some())
 }

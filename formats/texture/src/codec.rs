@@ -1,10 +1,11 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Context, Editable, Finding, Format, FormatInfo, Result, Side, Stage,
+    Candidate, Claim, Codec, Context, Editable, Finding, Format, FormatInfo, Preview, Result, Side,
+    Stage,
     json::{Json, json},
 };
 
 use crate::{
-    Layout, Patch, Texture, TextureList, binary, check, claim_lump, claim_text, deutex,
+    Layout, Patch, Texture, TextureList, binary, check, claim_lump, claim_text, compose, deutex,
     keyed::{self, change},
     pnames::Numbering,
     words_of,
@@ -78,6 +79,10 @@ impl Codec for Textures {
         };
         let rows: Json = list.textures.iter().map(row).collect();
         Ok(json!({ "layout": list.layout, "textures": rows }))
+    }
+
+    fn preview(&self, list: &TextureList, context: &Context<'_>) -> Result<Vec<Preview>> {
+        compose::previews(list, context)
     }
 
     fn compare(

@@ -19,6 +19,7 @@ mod animated;
 mod binary;
 mod check;
 mod codec;
+mod compose;
 mod deutex;
 mod keyed;
 mod list;

@@ -1,5 +1,5 @@
 use crate::{
-    Candidate, Claim, Codec, Context, Editable, Finding, Format, Result, Side,
+    Candidate, Claim, Codec, Context, Editable, Finding, Format, Preview, Result, Side,
     json::{self, Json},
 };
 
@@ -29,6 +29,9 @@ pub trait AnyCodec: Format + sealed::Sealed {
 
     /// See [`Codec::summarise`].
     fn summarise_lump(&self, lump: &[u8], context: &Context<'_>) -> Result<Json>;
+
+    /// See [`Codec::preview`].
+    fn preview_lump(&self, lump: &[u8], context: &Context<'_>) -> Result<Vec<Preview>>;
 
     /// See [`Codec::export`].
     fn export_lump(&self, lump: &[u8], context: &Context<'_>) -> Result<Editable>;
@@ -91,6 +94,10 @@ impl<C: Codec> AnyCodec for C {
 
     fn summarise_lump(&self, lump: &[u8], context: &Context<'_>) -> Result<Json> {
         self.summarise(&self.decode(lump, context)?, context)
+    }
+
+    fn preview_lump(&self, lump: &[u8], context: &Context<'_>) -> Result<Vec<Preview>> {
+        self.preview(&self.decode(lump, context)?, context)
     }
 
     fn export_lump(&self, lump: &[u8], context: &Context<'_>) -> Result<Editable> {

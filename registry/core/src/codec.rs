@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Candidate, Claim, Confidence, Context, Editable, Finding, Format, Result,
+    Candidate, Claim, Confidence, Context, Editable, Finding, Format, Preview, Result,
     json::{self, Json},
 };
 
@@ -63,6 +63,17 @@ pub trait Codec: Format {
     /// objects become tables.
     fn summarise(&self, value: &Self::Value, _context: &Context<'_>) -> Result<Json> {
         json::to_json(value)
+    }
+
+    /// What a gallery shows: the whole lump, or each of its parts.
+    ///
+    /// By default that is the pictures, sounds or text that it exports, or else its summary.
+    fn preview(&self, value: &Self::Value, context: &Context<'_>) -> Result<Vec<Preview>> {
+        let previews = Preview::of_editable(self.export(value, context)?, self.info().is_text);
+        match previews.is_empty() {
+            true => Ok(vec![Preview::text(json::to_file(&self.summarise(value, context)?))]),
+            false => Ok(previews),
+        }
     }
 
     /// Takes an edited copy of the value's JSON form. Text formats keep their comments here.

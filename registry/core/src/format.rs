@@ -1,4 +1,4 @@
-use crate::{MapFormat, Name, Namespace, Place, Role, ShortName};
+use crate::{Data, MapFormat, Name, Namespace, Place, Role, ShortName};
 
 /// A kind of lump that can be recognised.
 ///
@@ -15,6 +15,11 @@ pub trait Format: Send + Sync + 'static {
     /// depends on the lump: an Ogg file may be a sound or music.
     fn home_of(&self, _lump: &Candidate<'_>) -> Namespace {
         self.info().home
+    }
+
+    /// A few words that a gallery puts under a lump, such as its size in pixels.
+    fn caption(&self, _lump: &Data) -> Option<String> {
+        None
     }
 
     /// Whether engines read every lump of this format and name, and not only the last.

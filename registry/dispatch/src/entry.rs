@@ -95,6 +95,11 @@ impl<'d> Entry<'d> {
         Ok((format, home))
     }
 
+    /// The namespace whose folder it goes in: a WAD's global sound is at home among sounds.
+    pub fn home(&self) -> Result<Namespace> {
+        Ok(self.format_and_home()?.1)
+    }
+
     /// Its format's id, or else `marker` or `unknown`.
     pub fn format_id(&self) -> Result<&'static str> {
         Ok(match self.format()? {
