@@ -169,7 +169,7 @@ fn what_deutex_passes_over_in_silence_is_said() {
     sandbox.write("mod/flats/bad.gif", "GIF89a");
     for (recipe, options, message) in [
         ("[sprites]\n\nTROOA1", "--base base.wad", "line 3: TROOA1: there is no mod"),
-        ("[texture1]\nLOST", "--base base.wad", "NOWHERE, a patch that a texture names: there is"),
+        ("[texture1]\nLOST", "--base base.wad", "NOWHERE, a patch that a texture names and no"),
         ("[flats]\nBAD", "--base base.wad", "bad.gif: the picture cannot be read"),
         ("[flats]\nFLOOR", "--base base.wad --max-pixels 9", "4096 pixels is past the limit"),
         ("[flats]\nFLOOR", "--iwad", "there is no palette"),
