@@ -17,10 +17,13 @@ const JOBS: [(&str, &str); 4] = [
     ("WAD to PK3", "lumpkit repack {} -o out.pk3"),
 ];
 
+/// Makes lumps, so many times as much as the smallest archive has.
+type Maker = fn(usize) -> Result<Vec<Lump>>;
+
 pub(crate) fn measure(track: &Track, is_chosen: &dyn Fn(&str) -> bool) -> Result<()> {
     println!("\n| Growth | Job | Once | Ten times | Time | Peak memory |");
     println!("|---|---|--:|--:|--:|--:|");
-    let kinds: [(_, fn(usize) -> Result<Vec<Lump>>); 2] =
+    let kinds: [(_, Maker); 2] =
         [("growth in bytes", freedoom_repeated), ("growth in lumps", small_lumps)];
     for (kind, make) in kinds.into_iter().filter(|(kind, _)| is_chosen(kind)) {
         let wads = [(1, "once.wad"), (10, "tenfold.wad")];

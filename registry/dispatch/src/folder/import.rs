@@ -62,6 +62,9 @@ impl<'r> Import<'r> {
     pub(crate) fn run(&self, context: &Context<'_>, trial: &Context<'_>) -> Result<Data> {
         let codec = codec_of(self.format)?;
         let bytes = codec.import_lump(&self.editable(context.limits())?, context)?;
+        if self.size() == 0 {
+            context.note("the file is empty, as a failed save leaves one");
+        }
         let as_extracted = |original: &Data| -> Result<Vec<u8>> {
             context.limits().check(Limit::LumpSize, original.len())?;
             codec.import_lump(&codec.export_lump(&original.bytes()?, trial)?, trial)
