@@ -191,6 +191,8 @@ pub(crate) fn write(
             path.display()
         ));
     }
+    // The process is about to end, which frees thousands of lumps sooner than dropping them does.
+    std::mem::forget(document);
     Ok(())
 }
 

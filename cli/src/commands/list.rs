@@ -67,18 +67,20 @@ impl List {
         let is_chosen = |entry: &Entry<'_>| {
             chosen.as_ref().is_none_or(|chosen| chosen.contains(&entry.index()))
         };
-        let detected =
-            document.map_entries(|entry| is_chosen(&entry).then(|| (entry, entry.format_id())));
+        let detected = document.map_entries(|entry| {
+            let format = is_chosen(&entry).then(|| entry.format_id())?;
+            let row = (!self.json).then(|| self.row(entry, format.as_ref().unwrap_or(&"unknown")));
+            Some((entry, row, format.err()))
+        });
         let mut rows =
             vec![["index", "size", "format", "namespace", "name"].map(String::from).to_vec()];
         let (mut failures, mut archives) = (Vec::new(), Vec::new());
-        for (entry, format) in detected.into_iter().flatten() {
-            let format =
-                format.map_err(|error| failures.push(entry.blame(error))).unwrap_or("unknown");
+        for (entry, row, failure) in detected.into_iter().flatten() {
+            failures.extend(failure.map(|error| entry.blame(error)));
             archives.extend(self.recursive.then_some(entry).filter(|entry| entry.format().is_ok()));
-            match self.json {
-                true => app.json(&entry.describe())?,
-                false => rows.push(self.row(entry, format)),
+            match row {
+                Some(row) => rows.push(row),
+                None => app.json(&entry.describe())?,
             }
         }
         if !self.json {

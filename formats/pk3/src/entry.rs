@@ -115,8 +115,8 @@ impl Entry {
         Ok([&write(&Local(header.fields))?, self.name.as_bytes(), &extra].concat())
     }
 
-    pub(crate) fn add_to_directory(&self, directory: &mut Vec<u8>) -> Result<()> {
-        let (header, extra) = self.narrowed(self.offset)?;
+    pub(crate) fn add_to_directory(&self, offset: u64, directory: &mut Vec<u8>) -> Result<()> {
+        let (header, extra) = self.narrowed(offset)?;
         for part in [&write(&header)?, self.name.as_bytes(), &extra, &self.comment] {
             directory.extend_from_slice(part);
         }

@@ -16,20 +16,21 @@ use crate::{
     unpack::{Source, Stored},
 };
 
-const DEFAULT_LEVEL: u8 = 6;
-/// How many bytes are compressed in parallel before any is written. This bounds the memory.
-const BATCH_LEN: u64 = 32 << 20;
+/// libdeflate's level 5 packs Doom data tighter than zlib's usual 6.
+const DEFAULT_LEVEL: u8 = 5;
+/// How many bytes each thread compresses before they are written. This bounds the memory.
+const BATCH_PER_THREAD: u64 = 4 << 20;
 /// A larger lump is streamed. It is fixed, so that the output does not depend on the machine.
 const STREAM_ABOVE: u64 = 16 << 20;
 
-/// Where an entry's bytes come from.
-enum Body<'a> {
+/// An entry, and where its bytes come from.
+enum Prepared<'a> {
     /// Its whole record in the file that it was read from.
-    Record(&'a Arc<Source>, Range<u64>),
+    Record(&'a Stored, Range<u64>),
     /// Its compressed bytes, to go under a new header.
-    Payload(Data),
+    Payload(Box<Entry>, Data),
     /// Its content, to be compressed as it is written.
-    Stream { store: bool },
+    Stream { entry: Box<Entry>, store: bool },
 }
 
 pub(crate) fn write(archive: &Archive, out: &mut dyn Sink, options: &WriteOptions) -> Result<()> {
@@ -41,29 +42,37 @@ pub(crate) fn write(archive: &Archive, out: &mut dyn Sink, options: &WriteOption
             writer.offset = prefix.len();
         }
     }
-    let mut rest = &archive.lumps[..];
-    while !rest.is_empty() {
-        let batch;
-        (batch, rest) = rest.split_at(batch_len(rest));
-        let bodies: Vec<_> = if batch.iter().any(|lump| copyable(lump, options).is_none()) {
-            let lumps = batch.par_iter().with_max_len(8);
-            lumps.map(|lump| prepare(lump, &deflater, options)).collect()
-        } else {
-            batch.iter().map(|lump| prepare(lump, &deflater, options)).collect()
-        };
-        for (lump, prepared) in batch.iter().zip(bodies) {
-            let (entry, body) = prepared.within(&lump.name)?;
-            writer.add(entry, body, &lump.data, &deflater).within(&lump.name)?;
-        }
+    let prepare = |lump| prepare(lump, &deflater, options);
+    let mut add = |lump: &Lump, prepared: Result<_>| {
+        prepared.and_then(|prepared| writer.add(prepared, &lump.data, &deflater)).within(&lump.name)
+    };
+    let is_copied = |lump: &&Lump| copyable(lump, options).is_some();
+    let (mut rest, mut ready) = (&archive.lumps[..], Vec::new());
+    while !(rest.is_empty() && ready.is_empty()) {
+        // The other threads prepare one batch while this one writes what comes before it.
+        let (copied, batch);
+        (copied, rest) = rest.split_at(rest.iter().take_while(is_copied).count());
+        let last_new = rest[..batch_len(rest)].iter().rposition(|lump| !is_copied(&lump));
+        (batch, rest) = rest.split_at(last_new.map_or(0, |last| last + 1));
+        let mut next = Vec::new();
+        rayon::in_place_scope(|scope| {
+            let lumps = batch.par_iter().with_max_len(1);
+            scope.spawn(|_| next = lumps.map(|lump| (lump, prepare(lump))).collect());
+            ready.into_iter().try_for_each(|(lump, prepared)| add(lump, prepared))?;
+            copied.iter().try_for_each(|lump| add(lump, prepare(lump)))
+        })?;
+        ready = next;
     }
     writer.finish(archive, options)
 }
 
+/// At least one lump, and as many more as fit a batch.
 fn batch_len(lumps: &[Lump]) -> usize {
-    let mut len = 0;
+    let mut room = BATCH_PER_THREAD * rayon::current_num_threads() as u64;
     let fits = |lump: &&Lump| {
-        len += lump.data.len().min(STREAM_ABOVE);
-        len <= BATCH_LEN
+        let had_room = room > 0;
+        room = room.saturating_sub(lump.data.len().min(STREAM_ABOVE));
+        had_room
     };
     lumps.iter().take_while(fits).count()
 }
@@ -77,30 +86,27 @@ fn prepare<'a>(
     lump: &'a Lump,
     deflater: &Deflater,
     options: &WriteOptions,
-) -> Result<(Entry, Body<'a>)> {
+) -> Result<Prepared<'a>> {
     let mut entry = Entry::for_lump(lump)?;
     let prepared = if let Some(stored) = copyable(lump, options) {
         reuse(entry, stored, options)?
     } else {
         let store = options.level.map_or(lump.properties.flag(key::STORED)?, |level| level == 0);
-        let body = match lump.data.len() > STREAM_ABOVE {
-            true => Body::Stream { store },
-            false => Body::Payload(deflater.pack(&mut entry, &lump.data, store)?),
-        };
-        (entry, body)
+        if lump.data.len() > STREAM_ABOVE {
+            Prepared::Stream { entry: entry.into(), store }
+        } else {
+            let payload = deflater.pack(&mut entry, &lump.data, store)?;
+            Prepared::Payload(entry.into(), payload)
+        }
     };
     options.progress.advance(lump.data.len());
     Ok(prepared)
 }
 
-fn reuse<'a>(
-    mut entry: Entry,
-    stored: &'a Stored,
-    options: &WriteOptions,
-) -> Result<(Entry, Body<'a>)> {
+fn reuse<'a>(mut entry: Entry, stored: &'a Stored, options: &WriteOptions) -> Result<Prepared<'a>> {
     let old = &stored.entry;
     if let Some(end) = stored.end.filter(|_| !options.compact && entry.is_labelled_like(old)) {
-        return Ok((old.clone(), Body::Record(&stored.source, old.offset..end)));
+        return Ok(Prepared::Record(stored, old.offset..end));
     }
     if old.is_encrypted() {
         return Err(Error::unsupported("an encrypted entry can only be copied as it is"));
@@ -113,7 +119,7 @@ fn reuse<'a>(
         // That field would give the old name back.
         entry.extra = take_extra(&old.extra, UNICODE_PATH_EXTRA).1;
     }
-    Ok((entry, Body::Payload(stored.payload()?)))
+    Ok(Prepared::Payload(entry.into(), stored.payload()?))
 }
 
 struct Writer<'a> {
@@ -126,32 +132,31 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn add(
-        &mut self,
-        mut entry: Entry,
-        body: Body<'a>,
-        content: &Data,
-        deflater: &Deflater,
-    ) -> Result<()> {
-        entry.offset = self.offset;
-        match body {
-            Body::Record(source, range) => self.queue(source, range)?,
-            Body::Payload(payload) => {
+    fn add(&mut self, prepared: Prepared<'a>, content: &Data, deflater: &Deflater) -> Result<()> {
+        let start = self.offset;
+        let entry = match prepared {
+            Prepared::Record(stored, range) => {
+                self.queue(&stored.source, range)?;
+                return stored.entry.add_to_directory(start, &mut self.directory);
+            }
+            Prepared::Payload(entry, payload) => {
                 self.write_header(&entry)?;
                 payload.copy_to(self.out)?;
                 self.offset += entry.stored_len;
+                entry
             }
-            Body::Stream { store } => {
+            Prepared::Stream { mut entry, store } => {
                 self.write_header(&entry)?;
                 deflater.stream(&mut entry, content, store, self.out)?;
                 self.offset += entry.stored_len;
-                let written = fit::<i64, _>(self.offset - entry.offset, "the entry's size")?;
+                let written = fit::<i64, _>(self.offset - start, "the entry's size")?;
                 self.out.seek(SeekFrom::Current(-written))?;
                 self.out.write_all(&entry.local_record()?)?;
                 self.out.seek(SeekFrom::End(0))?;
+                entry
             }
-        }
-        entry.add_to_directory(&mut self.directory)
+        };
+        entry.add_to_directory(start, &mut self.directory)
     }
 
     fn queue(&mut self, source: &'a Arc<Source>, range: Range<u64>) -> Result<()> {

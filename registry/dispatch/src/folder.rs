@@ -10,6 +10,7 @@ mod names;
 mod pack;
 mod plan;
 mod single;
+mod spill;
 mod tree;
 
 pub use destination::{Destination, Existing};

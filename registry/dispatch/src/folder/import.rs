@@ -8,6 +8,7 @@ use lumpkit_core::{
 };
 use rayon::prelude::*;
 
+use super::spill::Spill;
 use crate::{Dispatcher, entry::codec_of, loose::Loose};
 
 /// One lump that is to be made from an editable form.
@@ -59,7 +60,12 @@ impl<'r> Import<'r> {
     }
 
     /// `trial` is for work whose notes and amendments must not count.
-    pub(crate) fn run(&self, context: &Context<'_>, trial: &Context<'_>) -> Result<Data> {
+    pub(super) fn run(
+        &self,
+        context: &Context<'_>,
+        trial: &Context<'_>,
+        spill: &Spill,
+    ) -> Result<Data> {
         let codec = codec_of(self.format)?;
         let bytes = codec.import_lump(&self.editable(context.limits())?, context)?;
         if self.size() == 0 {
@@ -70,7 +76,12 @@ impl<'r> Import<'r> {
             codec.import_lump(&codec.export_lump(&original.bytes()?, trial)?, trial)
         };
         let is_unchanged = |original: &&Data| as_extracted(original).is_ok_and(|was| was == bytes);
-        Ok(self.original.as_ref().filter(is_unchanged).cloned().unwrap_or_else(|| bytes.into()))
+        Ok(self
+            .original
+            .as_ref()
+            .filter(is_unchanged)
+            .cloned()
+            .unwrap_or_else(|| spill.keep(bytes)))
     }
 }
 
@@ -110,10 +121,11 @@ impl Dispatcher {
         imports: &[&Import<'_>],
         scope: &Scope,
     ) -> Result<()> {
-        let trial = scope.fork().with_memory(scope.memory());
+        let (trial, spill) = (scope.fork().with_memory(scope.memory()), Spill::default());
         let run = |import: &&Import<'_>| {
             let context = scope.context_of(import.index);
-            let data = import.run(&context, &trial.context_of(import.index)).within(&import.path);
+            let data =
+                import.run(&context, &trial.context_of(import.index), &spill).within(&import.path);
             self.progress().advance(import.size());
             (data, context.into_notes())
         };

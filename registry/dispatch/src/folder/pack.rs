@@ -207,7 +207,8 @@ impl<'a> Packer<'a, '_> {
         let no_map = || Error::invalid("this file holds no map");
         let container = self.dispatcher.registry().container_of(data)?.ok_or_else(no_map)?;
         self.dispatcher.limits().check(Limit::LumpSize, data.len())?;
-        let mut inner = container.read(&data.load()?, self.dispatcher.limits())?;
+        let seekable = if data.is_packed() { data.load()? } else { data.clone() };
+        let mut inner = container.read(&seekable, self.dispatcher.limits())?;
         let start = match inner.lumps.first() {
             Some(first) if first.name == marker.name => 0,
             _ => {

@@ -52,7 +52,8 @@ impl Dispatcher {
         let (import, memory) = self.find_import(path, format)?;
         let scope = scope.with_memory(memory.clone());
         let (context, trial) = (scope.context(), scope.fork().with_memory(memory));
-        let lump = import.run(&context, &trial.context()).within(path.display())?;
+        let lump =
+            import.run(&context, &trial.context(), &Default::default()).within(path.display())?;
         self.note_all(context.into_notes().into_iter().chain(scope.notes()));
         if let Some(needed) = scope.amendments().first() {
             let message = format!("this lump would need a change to {}", needed.name);

@@ -4,6 +4,7 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use lumpkit_core::{Data, Error, Limit, Limits, Lump, Name, Result, ResultExt, text::Printable};
+use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::PRIVATE;
@@ -35,7 +36,7 @@ impl Tree {
         }
         let mut tree = Self::default();
         let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
-        let mut count = 0;
+        let (mut count, mut files) = (0, Vec::new());
         while let Some(found) = walk.next() {
             count += 1;
             limits.check(Limit::Lumps, count).within(root.display())?;
@@ -60,8 +61,11 @@ impl Tree {
                     continue;
                 }
             }
-            tree.insert(path, data_of(found, is_outside));
+            files.push((path, found, is_outside));
         }
+        let described = |(path, found, is_outside)| (path, data_of(found, is_outside));
+        let files: Vec<_> = files.into_par_iter().map(described).collect();
+        files.into_iter().for_each(|(path, data)| tree.insert(path, data));
         Ok(tree)
     }
 
