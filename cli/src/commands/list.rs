@@ -1,5 +1,7 @@
 use std::{
     collections::BTreeSet,
+    fmt::Display,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -7,7 +9,7 @@ use anyhow::Result;
 use lumpkit_core::{Error, ErrorKind};
 use lumpkit_dispatch::{Document, Entry};
 
-use crate::{app::App, table};
+use crate::app::App;
 
 /// List the lumps of archives, with their formats
 #[derive(clap::Args)]
@@ -57,38 +59,33 @@ impl List {
         Ok(())
     }
 
-    fn print(
+    fn print<'d>(
         &self,
         app: &mut App,
-        document: &Document,
+        document: &'d Document,
         chosen: Option<BTreeSet<usize>>,
         is_titled: bool,
     ) -> Result<()> {
         let is_chosen = |entry: &Entry<'_>| {
             chosen.as_ref().is_none_or(|chosen| chosen.contains(&entry.index()))
         };
-        let detected = document.map_entries(|entry| {
-            let format = is_chosen(&entry).then(|| entry.format_id())?;
-            let row = (!self.json).then(|| self.row(entry, format.as_ref().unwrap_or(&"unknown")));
-            Some((entry, row, format.err()))
-        });
-        let mut rows =
-            vec![["index", "size", "format", "namespace", "name"].map(String::from).to_vec()];
-        let (mut failures, mut archives) = (Vec::new(), Vec::new());
-        for (entry, row, failure) in detected.into_iter().flatten() {
-            failures.extend(failure.map(|error| entry.blame(error)));
-            archives.extend(self.recursive.then_some(entry).filter(|entry| entry.format().is_ok()));
-            match row {
-                Some(row) => rows.push(row),
-                None => app.json(&entry.describe())?,
-            }
-        }
-        if !self.json {
+        let detected =
+            document.map_entries(|entry| is_chosen(&entry).then(|| (entry, entry.format_id())));
+        let mut failures = Vec::new();
+        let or_unknown = |(entry, format): (Entry<'d>, lumpkit_core::Result<&'static str>)| {
+            (entry, format.map_err(|error| failures.push(entry.blame(error))).unwrap_or("unknown"))
+        };
+        let rows: Vec<_> = detected.into_iter().flatten().map(or_unknown).collect();
+        if self.json {
+            rows.iter().try_for_each(|(entry, _)| app.json(&entry.describe()))?;
+        } else {
             if is_titled {
                 app.line(format_args!("{}:", document.label()))?;
             }
-            table::columns(&mut app.out, 0, rows)?;
+            self.table(&mut app.out, &rows)?;
         }
+        let archives = rows.iter().map(|&(entry, _)| entry);
+        let archives = archives.filter(|entry| self.recursive && entry.format().is_ok());
         for entry in archives {
             match entry.nested() {
                 Ok(inner) => inner.map_or(Ok(()), |inner| self.print(app, &inner, None, true))?,
@@ -99,24 +96,37 @@ impl List {
         Ok(())
     }
 
-    fn row(&self, entry: Entry<'_>, format: &str) -> Vec<String> {
-        let (index, size, namespace) = (entry.index(), entry.data().len(), entry.place().namespace);
-        let format = format.into();
-        let mut row = vec![
-            index.to_string(),
-            size.to_string(),
-            format,
-            namespace.to_string(),
-            entry.to_string(),
-        ];
-        if self.explain {
-            let claims = entry.claims().unwrap_or_default().into_iter();
-            let claims =
-                claims.map(|(format, claim)| format!("{}: {}", format.info().id, claim.reason));
-            row.push(claims.collect::<Vec<_>>().join("; "));
-        }
-        row
+    /// The columns are known, so no cell is held as text: there can be a million rows.
+    fn table(&self, out: &mut impl Write, rows: &[(Entry<'_>, &str)]) -> io::Result<()> {
+        let widest = |title: &str, width: fn(&(Entry<'_>, &str)) -> usize| {
+            rows.iter().map(width).fold(title.len(), usize::max)
+        };
+        let index = widest("index", |(entry, _)| digits(entry.index() as u64));
+        let size = widest("size", |(entry, _)| digits(entry.data().len()));
+        let format = widest("format", |(_, format)| format.len());
+        let mut row = |cells: [&dyn Display; 5]| {
+            let [a, b, c, d, name] = cells;
+            writeln!(out, "{a:>index$}  {b:>size$}  {c:format$}  {d:9}  {name}")
+        };
+        row([&"index", &"size", &"format", &"namespace", &"name"])?;
+        rows.iter().try_for_each(|(entry, format)| {
+            let explained = self.explain.then(|| explained(*entry));
+            let name = explained.as_ref().map_or(entry as &dyn Display, |text| text);
+            row([&entry.index(), &entry.data().len(), format, &entry.place().namespace, name])
+        })
     }
+}
+
+fn digits(number: u64) -> usize {
+    number.max(1).ilog10() as usize + 1
+}
+
+/// A lump's name, and every format's claim to it.
+fn explained(entry: Entry<'_>) -> String {
+    let claims = entry.claims().unwrap_or_default().into_iter();
+    let claims = claims.map(|(format, claim)| format!("{}: {}", format.info().id, claim.reason));
+    let claims = claims.collect::<Vec<_>>().join("; ");
+    format!("{:16}  {claims}", entry.to_string()).trim_end().into()
 }
 
 /// Opens what there is of an archive, and gives what is wrong with it.

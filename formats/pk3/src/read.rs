@@ -131,7 +131,8 @@ fn read_entries(data: &Data, directory: &Directory, limits: &Limits) -> Result<V
     let Range { start, end } = directory.range;
     let table = data.slice(start, end - start).unwrap_or_default();
     let table = table.bytes()?;
-    let (mut entries, mut rest) = (Vec::new(), &table[..]);
+    let most = directory.count.min((table.len() / Central::LEN) as u64) as usize;
+    let (mut entries, mut rest) = (Vec::with_capacity(most), &table[..]);
     // The size decides, because some writers let the 16-bit count wrap.
     while !rest.is_empty() {
         limits.check(Limit::Lumps, entries.len() as u64 + 1)?;

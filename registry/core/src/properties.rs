@@ -40,7 +40,11 @@ impl Properties {
         let (key, value) = (key.into(), value.into());
         match self.0.iter_mut().find(|(known, _)| *known == key) {
             Some((_, slot)) => *slot = value,
-            None => self.0.push((key, value)),
+            None => {
+                // Most lumps have one or none, and there can be a million lumps.
+                self.0.reserve_exact(usize::from(self.0.is_empty()));
+                self.0.push((key, value));
+            }
         }
     }
 
