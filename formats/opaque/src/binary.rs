@@ -74,8 +74,9 @@ impl Format for Binary {
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         let signed = |holds| Confidence::Signature.when(holds, "has the format's signature");
+        let begins = |it: &&[u8]| lump.head.first() == it.first() && lump.head.starts_with(it);
         match self.evidence {
-            Starts(signatures) => signed(signatures.iter().any(|it| lump.head.starts_with(it))),
+            Starts(signatures) => signed(signatures.iter().any(begins)),
             Head(test) => signed(test(lump.head)),
             InMap(names) => Confidence::Certain
                 .when(lump.map.is_some() && lump.name.is_any(names), "has this name in a map"),

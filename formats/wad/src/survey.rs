@@ -1,6 +1,7 @@
 //! Records, as properties, each way in which a file differs from what we would write.
 
 use lumpkit_core::{Archive, Data, Result};
+use rayon::prelude::*;
 
 use crate::{
     directory::{ENTRY_LEN, Entry, HEADER_LEN, Header},
@@ -40,11 +41,13 @@ pub(crate) fn record_layout(
     }
     let (gaps, trailing) = gaps(file, &extents);
     let padding = record_padding(archive, &gaps)?;
-    for gap in gaps {
+    let is_usual = |gap: &Gap| -> Result<bool> {
         let usual = padding.after(gap.start);
-        if gap.data.len() == usual.len() as u64 && *gap.data.bytes()? == *usual {
-            continue;
-        }
+        Ok(gap.data.len() == usual.len() as u64 && *gap.data.bytes()? == *usual)
+    };
+    // An aligned file takes a read for most of its lumps.
+    let usual: Vec<_> = gaps.par_iter().with_min_len(256).map(is_usual).collect::<Result<_>>()?;
+    for (gap, _) in gaps.into_iter().zip(usual).filter(|(_, is_usual)| !is_usual) {
         match gap.follows {
             Item::Header => archive.properties.set(key::AFTER_HEADER, gap.data),
             Item::Directory => archive.properties.set(key::AFTER_DIRECTORY, gap.data),

@@ -142,8 +142,10 @@ impl ShortName {
 }
 
 impl PartialEq<&str> for ShortName {
+    #[inline]
     fn eq(&self, name: &&str) -> bool {
-        self.as_bytes() == name.as_bytes()
+        // Detection compares each lump with a hundred names, and the first byte settles most.
+        self.0[0] == name.bytes().next().unwrap_or(0) && self.as_bytes() == name.as_bytes()
     }
 }
 
