@@ -19,8 +19,10 @@ pub struct Target {
     /// Valid inputs.
     pub seeds: Vec<Vec<u8>>,
     /// Panics if an input breaks a guarantee.
-    pub run: Box<dyn Fn(&[u8]) + Send + Sync>,
+    pub run: Box<Run>,
 }
+
+type Run = dyn Fn(&[u8]) + Send + Sync;
 
 /// Every target.
 pub fn targets() -> Vec<Target> {

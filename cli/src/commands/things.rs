@@ -99,11 +99,12 @@ impl Convert {
         }
         for map in &done.converted {
             let result = match self.to {
-                Layout::Hexen => "Hexen format".into(),
+                Layout::Hexen => "no tables".into(),
                 _ => counted(map.tables, "table"),
             };
             let (name, from, things) = (&map.map, map.from, counted(map.things, "thing"));
-            self.target.report(app, format!("converted {name}: {from} format, {things}, {result}"));
+            self.target
+                .report(app, format!("converted {name} from {from} format: {things}, {result}"));
         }
         match (done.converted.len(), done.unchanged, done.failed + done.skipped) {
             (0, 0, 0) => app.say(format_args!("{} has no maps", document.label())),

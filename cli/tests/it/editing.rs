@@ -193,3 +193,26 @@ proptest! {
         follows_the_model(&Pk3, ".lmp", edits);
     }
 }
+
+#[test]
+fn a_slip_in_a_selector_is_told_the_likely_name() {
+    let run = Sandbox::with_demo().expect(1, "cat demo.wad MAPINF");
+    assert!(run.stderr.contains("did you mean `MAPINFO`?"), "{}", run.stderr);
+}
+
+#[test]
+fn a_new_sprite_without_offsets_is_noted() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&lumpkit_testkit::testdata("samples.wad"), "a.wad");
+    sandbox.ok("extract a.wad -o art");
+    let is_noted = |file: &str, namespace: &str| {
+        let run =
+            sandbox.ok(&format!("add a.wad art/{file} --name NEWSA0 --namespace {namespace}"));
+        sandbox.ok("remove a.wad NEWSA0");
+        run.stderr.contains("no offsets")
+    };
+    assert!(is_noted("patches/BRICK.png", "sprites"));
+    assert!(
+        !is_noted("patches/BRICK.png", "patches") && !is_noted("sprites/LAMPA0.png", "sprites")
+    );
+}

@@ -22,6 +22,7 @@ mod token;
 pub use edits::{Edits, Step, align};
 pub use game::Game;
 pub use lines::Lines;
-pub use report::{encoding_problem, error_at, lost_bytes, nearest, one_of, suggest};
+pub use lumpkit_core::text::nearest;
+pub use report::{encoding_problem, error_at, lost_bytes, one_of, suggest};
 pub use scan::{Mark, Syntax, Tokens};
 pub use token::{Kind, Token, quote, word_or_quote};

@@ -3,7 +3,11 @@
 use std::{fmt, str::FromStr};
 
 use binrw::{BinRead, BinWrite};
-use lumpkit_core::{Error, Finding, Result, records::fit, text::Printable};
+use lumpkit_core::{
+    Error, Finding, Result,
+    records::fit,
+    text::{Printable, nearest},
+};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{Row, special_names::NAMES};
@@ -40,12 +44,9 @@ impl FromStr for Special {
             return Ok(Self(number));
         }
         let error = Error::invalid(format_args!("no special is called `{}`", Printable(text)));
-        let text = text.to_ascii_lowercase();
-        let distance = |name: &str| strsim::levenshtein(&name.to_ascii_lowercase(), &text);
-        let nearest = NAMES.iter().map(|&(_, name)| (distance(name), name)).min();
-        Err(match nearest {
-            Some((..=3, name)) => error.advise(format_args!("did you mean {name}?")),
-            _ => error.advise("give a number, or a name such as Door_Open"),
+        Err(match nearest(text, NAMES.iter().map(|&(_, name)| name)) {
+            Some(name) => error.advise(format_args!("did you mean {name}?")),
+            None => error.advise("give a number, or a name such as Door_Open"),
         })
     }
 }

@@ -65,8 +65,14 @@ impl Codec for Picture {
     fn import(&self, editable: &Editable, context: &Context<'_>) -> Result<Image> {
         let png = Png::read(editable.bytes()?, context.limits())?;
         let mut image = import_image(&png, context)?;
-        (image.left, image.top) =
-            offsets::choose(png.offsets(), &editable.properties, context)?.unwrap_or_default();
+        let offsets = offsets::choose(png.offsets(), &editable.properties, context)?;
+        if offsets.is_none() && is_new_sprite(context) {
+            context.note(
+                "it has no offsets (a grAb chunk), so engines draw it below the floor; \
+                 `lumpkit set` takes `left` and `top`",
+            );
+        }
+        (image.left, image.top) = offsets.unwrap_or_default();
         Ok(image)
     }
 
@@ -100,4 +106,13 @@ impl Codec for Picture {
     fn compare(&self, old: Side<'_, Image>, new: Side<'_, Image>) -> Result<Vec<String>> {
         Ok(old.value.differences(new.value))
     }
+}
+
+/// A file that is being added still has its path, and a lump of a manifest has its own name.
+fn is_new_sprite(context: &Context<'_>) -> bool {
+    context.home().is_some_and(|(archive, outline, index)| {
+        let extension = archive.lumps[index].name.extension().unwrap_or_default();
+        outline.places[index].namespace == Namespace::Sprites
+            && extension.eq_ignore_ascii_case(b"png")
+    })
 }

@@ -1,4 +1,5 @@
 //! The PK3 container against the `zip` crate, and against itself.
+#![cfg(test)]
 
 use std::io::{Cursor, Read, Write};
 

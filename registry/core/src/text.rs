@@ -67,6 +67,24 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The candidate that a word is most likely a slip for, in any letter case.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Enough for any language's keywords, and it keeps a text full of bad names from costing
+    // their number squared.
+    const MOST_CANDIDATES: usize = 256;
+    const LONGEST_WORD: usize = 64;
+    let word = (word.len() <= LONGEST_WORD).then(|| word.to_ascii_lowercase())?;
+    let allowed = (word.len() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .take(MOST_CANDIDATES)
+        .filter(|known| known.len().abs_diff(word.len()) <= allowed)
+        .map(|known| (strsim::osa_distance(&word, &known.to_ascii_lowercase()), known))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, known)| known)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

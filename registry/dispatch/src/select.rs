@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use lumpkit_core::{Error, Namespace, Result, Role, text::Printable};
+use lumpkit_core::{
+    Error, Namespace, Result, Role,
+    text::{Printable, nearest},
+};
 use wildmatch::WildMatch;
 
 use crate::{Document, Entry};
@@ -58,8 +61,7 @@ impl Document {
         for selector in selectors.iter().map(AsRef::as_ref) {
             let found = self.select(selector)?;
             if found.is_empty() {
-                let message = format!("no lump matches `{}`", Printable(selector));
-                return Err(Error::not_found(message).within(self.label()));
+                return Err(self.no_match(selector).within(self.label()));
             }
             all.extend(found);
         }
@@ -86,6 +88,15 @@ impl Document {
         }
         let single = |index| Match { route: route.clone(), lumps: index..index + 1 };
         Err(self.ambiguous(selector, &lumps.map(single).collect::<Vec<_>>())?)
+    }
+
+    fn no_match(&self, selector: &str) -> Error {
+        let error = Error::not_found(format_args!("no lump matches `{}`", Printable(selector)));
+        let names = self.entries().filter_map(|entry| str::from_utf8(entry.name().stem()).ok());
+        match nearest(selector, names.filter(|name| nearest(selector, [*name]).is_some())) {
+            Some(near) => error.advise(format_args!("did you mean `{}`?", Printable(near))),
+            None => error,
+        }
     }
 
     fn ambiguous(&self, selector: &str, found: &[Match]) -> Result<Error> {

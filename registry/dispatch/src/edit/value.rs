@@ -21,7 +21,7 @@ impl Document {
         })
     }
 
-    /// Encodes an edited copy of a lump's [decoded value](Entry::decode) in its place.
+    /// Encodes an edited copy of a lump's [decoded value](crate::Entry::decode) in its place.
     pub fn encode(&mut self, index: usize, value: Json) -> Result<()> {
         self.recode(index, None, |codec, lump, context| {
             codec.encode_json(value, Some(lump), context)
