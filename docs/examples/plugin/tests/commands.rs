@@ -33,4 +33,8 @@ fn the_new_format_is_handled_everywhere() {
     fs::write(path("double.rhai"), script).unwrap();
     run("run double.rhai");
     assert_eq!(run("cat new.wad PARS"), "MAP01\0\0\0\x5a\0");
+
+    run("gallery new.wad -o site");
+    let cards = fs::read_to_string(path("site/cards.js")).unwrap();
+    assert!(cards.contains(r#""format":"pars""#) && cards.contains(r#"\"seconds\""#), "{cards}");
 }
