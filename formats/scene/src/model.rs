@@ -19,7 +19,7 @@ pub struct Element {
     /// In the order written.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub attributes: IndexMap<String, Value>,
-    /// The words between its tags, which only elements of one game have.
+    /// The words between its tags, which only elements of one game have. Each line is trimmed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub text: String,
     /// The elements inside it.

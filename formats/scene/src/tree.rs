@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lumpkit_core::{Error, Finding, Result, Severity, text::without_mark};
+use lumpkit_core::{Error, Finding, Result, Severity};
 use lumpkit_lexer::error_at;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
@@ -90,6 +90,11 @@ pub(crate) fn tags(nodes: &[Node]) -> impl DoubleEndedIterator<Item = &Tag> {
     nodes.iter().filter_map(|node| if let Node::Tag(tag) = node { Some(&**tag) } else { None })
 }
 
+fn join_trimmed<'a>(parts: impl Iterator<Item = &'a [u8]>, between: u8) -> Vec<u8> {
+    let parts: Vec<_> = parts.map(<[u8]>::trim_ascii).filter(|part| !part.is_empty()).collect();
+    parts.join(&between)
+}
+
 impl Node {
     fn print(&self, out: &mut Vec<u8>) {
         let tag = match self {
@@ -131,11 +136,10 @@ impl Tag {
             .children
             .iter()
             .filter_map(|child| if let Node::Text(bytes) = child { Some(bytes) } else { None });
-        let words: Vec<_> = texts
-            .map(|bytes| without_mark(bytes).trim_ascii())
-            .filter(|text| !text.is_empty())
-            .collect();
-        String::from_utf8_lossy(&words.join(&b' ')).into()
+        let words = join_trimmed(texts.map(Vec::as_slice), b' ');
+        // Indentation and line ends are layout, which changes when the element is written anew.
+        let lines = join_trimmed(words.split(|byte| b"\r\n".contains(byte)), b'\n');
+        String::from_utf8_lossy(&lines).into()
     }
 
     pub(crate) fn element(&self) -> Element {

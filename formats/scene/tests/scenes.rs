@@ -109,6 +109,18 @@ fn json_becomes_tidy_text() {
 }
 
 #[test]
+fn text_of_several_lines_is_the_same_in_any_layout() {
+    let bare = "<gc_scene><a><b>one\ntwo  three</b></a></gc_scene>";
+    let wanted = root(bare);
+    assert_eq!(wanted.children[0].children[0].text, "one\ntwo  three");
+    assert_eq!(root(&bare.replace('\n', " \r\n\r\n\t")), wanted);
+    assert_eq!(Document::from_root(&wanted).unwrap().root().unwrap(), wanted);
+    let mut edited = Document::parse(b"<gc_scene>\r\n  <a />\r\n</gc_scene>");
+    edited.update(&wanted).unwrap();
+    assert_eq!(edited.root().unwrap(), wanted);
+}
+
+#[test]
 fn an_edit_touches_only_its_own_bytes() {
     for (path, new, old_text, new_text) in [
         ("gc_entity#7/live_component/count", Some("5"), "count=\"3\" />", "count=\"5\" />"),
