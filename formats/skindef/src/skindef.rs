@@ -1,5 +1,7 @@
 //! SKINDEF's text: from it to a [`Skin`], back, and edits in place.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use lumpkit_core::{Error, Finding, Result, text::Printable};
 use lumpkit_lexer::{Edits, Kind, suggest};
@@ -214,9 +216,11 @@ impl SkindefText {
                 .map(|entry| Finding::error("this line is in no section").spanning(entry.span())),
         );
 
-        let mut seen = std::collections::HashSet::new();
+        // Letter case does not tell names apart, so the first spelling stands for all.
+        let (mut names, mut keys) = (HashMap::new(), HashMap::new());
         for section in &self.0.sections[1..] {
             let (name, span) = (section.name(), section.header_span());
+            let name = names.entry(name.to_ascii_lowercase()).or_insert(name).clone();
             let role = Role::named(&name);
             if section.header.as_ref().is_some_and(|header| !header.raw().ends_with(b"]")) {
                 findings.push(Finding::error("this header lacks its `]`").spanning(span));
@@ -229,23 +233,30 @@ impl SkindefText {
                 _ => {}
             }
             for entry in &section.entries {
-                if !seen.insert((name.to_ascii_lowercase(), entry.key.text().to_ascii_lowercase()))
-                {
+                let id = (name.clone(), entry.key.text().to_ascii_lowercase());
+                if keys.contains_key(&id) {
                     let finding = Finding::warning(format_args!(
                         "this `{}` overrides an earlier one",
                         entry.key
                     ));
                     findings.push(finding.spanning(entry.key.span()));
                 }
-                findings.extend(read_entry(&mut skin, role, &name, entry));
+                let key = keys.entry(id).or_insert_with(|| entry.key.text());
+                findings.extend(read_entry(&mut skin, role, &name, key, entry));
             }
         }
         (skin, findings)
     }
 }
 
-fn read_entry(skin: &mut Skin, role: Option<Role>, section: &str, entry: &Entry) -> Vec<Finding> {
-    let (key, value) = (entry.key.text(), entry.value());
+fn read_entry(
+    skin: &mut Skin,
+    role: Option<Role>,
+    section: &str,
+    key: &str,
+    entry: &Entry,
+) -> Vec<Finding> {
+    let value = entry.value();
     let mistake = match &entry.values[..] {
         _ if entry.sign.is_none() || entry.key.kind() == Kind::Symbol => {
             Some("this line is not `key = value`")
@@ -259,10 +270,10 @@ fn read_entry(skin: &mut Skin, role: Option<Role>, section: &str, entry: &Entry)
     if let Some(mistake) = mistake {
         return vec![Finding::error(mistake).spanning(entry.span())];
     }
-    let Some((role, known)) = role.and_then(|role| Some((role, role.key(&key)?))) else {
+    let Some((role, known)) = role.and_then(|role| Some((role, role.key(key)?))) else {
         let section = role.map_or(section, |role| role.name());
-        skin.other.entry(section.into()).or_default().insert(key.to_string(), value);
-        return Vec::from_iter(role.map(|role| unknown_key(role, &key).spanning(entry.key.span())));
+        skin.other.entry(section.into()).or_default().insert(key.into(), value);
+        return Vec::from_iter(role.map(|role| unknown_key(role, key).spanning(entry.key.span())));
     };
     match assign(skin, role, known, &value) {
         Ok(()) => Vec::new(),

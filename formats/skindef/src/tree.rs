@@ -128,7 +128,7 @@ impl Tree {
 impl Section {
     pub(crate) fn name(&self) -> String {
         let header = self.header.as_ref().map(Token::text).unwrap_or_default();
-        header.trim_start_matches('[').trim_end_matches(']').trim().into()
+        header.strip_prefix('[').unwrap_or(&header).trim_end_matches(']').trim().into()
     }
 
     pub(crate) fn header_span(&self) -> Range<usize> {

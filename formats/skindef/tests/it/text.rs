@@ -130,6 +130,16 @@ fn an_update_keeps_comments_and_unknown_keys() {
     assert_eq!(from_json::<SkindefText>(to_json(&text).unwrap()).unwrap().skin().unwrap(), edited);
 }
 
+#[test]
+fn unknown_names_ignore_case_as_known_ones_do() {
+    let read = skin("[Hat]\nSize = 1\n[hat]\nSIZE = 2\n[Info]\nAge = 3\nage = 4\n[ [Idle]\n");
+    assert_eq!(
+        to_json(&read.other).unwrap(),
+        json!({"Hat": {"Size": "2"}, "Info": {"Age": "4"}, "[Idle": {}})
+    );
+    assert_eq!(SkindefText::from_skin(&read).unwrap().skin().unwrap(), read);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
