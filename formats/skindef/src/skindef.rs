@@ -217,23 +217,23 @@ impl SkindefText {
         );
 
         // Letter case does not tell names apart, so the first spelling stands for all.
-        let (mut names, mut keys) = (HashMap::new(), HashMap::new());
+        let mut spellings = HashMap::new();
         for section in &self.0.sections[1..] {
             let (name, span) = (section.name(), section.header_span());
-            let name = names.entry(name.to_ascii_lowercase()).or_insert(name).clone();
-            let role = Role::named(&name);
+            let (name, keys) =
+                spellings.entry(name.to_ascii_lowercase()).or_insert((name, HashMap::new()));
+            let role = Role::named(name);
             if section.header.as_ref().is_some_and(|header| !header.raw().ends_with(b"]")) {
                 findings.push(Finding::error("this header lacks its `]`").spanning(span));
             } else if role.is_none() {
-                findings.push(unknown_section(&name).spanning(span));
+                findings.push(unknown_section(name).spanning(span));
             }
-            match role {
-                Some(Role::Animation(action)) => drop(skin.animations.entry(action).or_default()),
-                None => drop(skin.other.entry(name.clone()).or_default()),
-                _ => {}
+            if let Some(Role::Animation(action)) = role {
+                skin.animations.entry(action).or_default();
             }
+            let mut unknown = IndexMap::new();
             for entry in &section.entries {
-                let id = (name.clone(), entry.key.text().to_ascii_lowercase());
+                let id = entry.key.text().to_ascii_lowercase();
                 if keys.contains_key(&id) {
                     let finding = Finding::warning(format_args!(
                         "this `{}` overrides an earlier one",
@@ -242,7 +242,11 @@ impl SkindefText {
                     findings.push(finding.spanning(entry.key.span()));
                 }
                 let key = keys.entry(id).or_insert_with(|| entry.key.text());
-                findings.extend(read_entry(&mut skin, role, &name, key, entry));
+                findings.extend(read_entry(&mut skin, &mut unknown, role, key, entry));
+            }
+            if role.is_none() || !unknown.is_empty() {
+                let name = role.map_or(name.as_str(), |role| role.name());
+                skin.other.entry(name.into()).or_default().extend(unknown);
             }
         }
         (skin, findings)
@@ -251,8 +255,8 @@ impl SkindefText {
 
 fn read_entry(
     skin: &mut Skin,
+    unknown: &mut IndexMap<String, String>,
     role: Option<Role>,
-    section: &str,
     key: &str,
     entry: &Entry,
 ) -> Vec<Finding> {
@@ -271,8 +275,7 @@ fn read_entry(
         return vec![Finding::error(mistake).spanning(entry.span())];
     }
     let Some((role, known)) = role.and_then(|role| Some((role, role.key(key)?))) else {
-        let section = role.map_or(section, |role| role.name());
-        skin.other.entry(section.into()).or_default().insert(key.into(), value);
+        unknown.insert(key.into(), value);
         return Vec::from_iter(role.map(|role| unknown_key(role, key).spanning(entry.key.span())));
     };
     match assign(skin, role, known, &value) {
