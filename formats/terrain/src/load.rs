@@ -1,6 +1,6 @@
 //! Reads statements into a [`World`] under one engine's rules of override and reference.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use lumpkit_core::{Finding, Severity, text::BYTE_ORDER_MARK};
 use lumpkit_lexer::{Game, Token, suggest};
@@ -200,7 +200,7 @@ impl<'a> Loader<'a, '_> {
                     true => (Block::Terrain, self.terrain_target(text, name)),
                     false => {
                         self.refer(text, Block::Bootprint, name, false);
-                        (Block::Bootprint, Some(id(name)))
+                        (Block::Bootprint, Some(id(name).into()))
                     }
                 };
                 for child in node.children().iter().filter(|child| child.keyword.is_some()) {
@@ -212,22 +212,22 @@ impl<'a> Loader<'a, '_> {
     }
 
     /// The terrain that an assignment ends up with.
-    fn terrain_target(&mut self, text: &'a Text, name: &'a Token) -> Option<String> {
+    fn terrain_target(&mut self, text: &'a Text, name: &'a Token) -> Option<Arc<str>> {
         let is_vavoom = self.world.engine.is_vavoom();
         if is_vavoom && name.is("") {
             return None;
         }
-        (self.refer(text, Block::Terrain, name, is_vavoom) || is_vavoom).then(|| id(name))
+        (self.refer(text, Block::Terrain, name, is_vavoom) || is_vavoom).then(|| id(name).into())
     }
 
-    fn rule(&mut self, text: &Text, node: &Node, target: Option<String>) -> Rule {
+    fn rule(&mut self, text: &Text, node: &Node, target: Option<Arc<str>>) -> Rule {
         self.time += 1;
         let origin = text.origin(node.key.span().start);
         Rule { target, origin, time: self.time, respects_locks: self.is_locking }
     }
 
     /// Assigns the flats that match a node's first argument.
-    fn assign(&mut self, text: &Text, node: &Node, block: Block, target: Option<String>) {
+    fn assign(&mut self, text: &Text, node: &Node, block: Block, target: Option<Arc<str>>) {
         let Some(pattern) = node.arguments.first().map(Token::text) else { return };
         let Some(glob) = Glob::new(&pattern).filter(|_| !pattern.trim().is_empty()) else { return };
         let rule = self.rule(text, node, target);
@@ -290,7 +290,10 @@ impl<'a> Loader<'a, '_> {
                 .table_mut(block)
                 .insert(id.clone(), Entry { resolved, reset_at: self.time, locked_at: None });
         }
-        self.world.table_mut(block)[&id].locked_at = self.is_locking.then_some(self.time);
+        let table = self.world.table_mut(block);
+        let index = table.get_index_of(&id).expect("it was defined or has just been");
+        table[index].locked_at = self.is_locking.then_some(self.time);
+        let target = Arc::<str>::from(id);
 
         for child in node.descendants() {
             // The documented spelling of `notliqid` is an error, but what it means is plain.
@@ -301,12 +304,12 @@ impl<'a> Loader<'a, '_> {
                 continue;
             };
             if keyword.shape == Shape::Glob {
-                self.assign(text, child, block, Some(id.clone()));
+                self.assign(text, child, block, Some(target.clone()));
                 continue;
             }
             let value = effect(keyword, value, engine).filter(|_| self.is_usable(text, child));
             let origin = text.origin(child.key.span().start);
-            let resolved = &mut self.world.table_mut(block)[&id].resolved;
+            let resolved = &mut self.world.table_mut(block)[index].resolved;
             keyword
                 .properties()
                 .iter()

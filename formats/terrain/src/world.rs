@@ -150,7 +150,7 @@ pub struct World<'a> {
     pub(crate) splashes: Table,
     pub(crate) terrains: Table,
     pub(crate) bootprints: Table,
-    pub(crate) default: Option<(String, Origin)>,
+    pub(crate) default: Option<(Arc<str>, Origin)>,
     pub(crate) terrain_rules: Rules,
     pub(crate) bootprint_rules: Rules,
     pub(crate) problems: Vec<Problem>,
@@ -171,7 +171,7 @@ pub(crate) struct Entry {
 #[derive(Debug)]
 pub(crate) struct Rule {
     /// In lower case. `None` takes an assignment away.
-    pub(crate) target: Option<String>,
+    pub(crate) target: Option<Arc<str>>,
     pub(crate) origin: Origin,
     pub(crate) time: usize,
     /// Whether `GlobalDisableOverride` was on.
@@ -238,7 +238,7 @@ impl World<'_> {
             self.default.as_ref().and_then(|(name, origin)| Some((self.terrain(name)?, origin)));
         let rule = self.terrain_rule(&flat);
         let assigned =
-            rule.and_then(|rule| Some((self.terrain(rule.target.as_ref()?)?, &rule.origin)));
+            rule.and_then(|rule| Some((self.terrain(rule.target.as_deref()?)?, &rule.origin)));
         let (terrain, terrain_from) = assigned.or(default).unzip();
         let terrain_from = terrain_from.or(rule.map(|rule| &rule.origin));
         let setting = |key| {
@@ -266,7 +266,7 @@ impl World<'_> {
     pub(crate) fn terrain_rule(&self, flat: &str) -> Option<&Rule> {
         self.terrain_rules.matching(flat).into_iter().reduce(|current, next| {
             let locked_at =
-                current.target.as_ref().and_then(|name| self.terrains.get(name)?.locked_at);
+                current.target.as_deref().and_then(|name| self.terrains.get(name)?.locked_at);
             let is_locked = locked_at.is_some_and(|time| time <= next.time);
             if is_locked && next.respects_locks && next.target.is_some() { current } else { next }
         })
@@ -274,7 +274,7 @@ impl World<'_> {
 
     fn own_bootprint(&self, flat: &str) -> Option<(&Resolved, &Origin)> {
         let rule = self.bootprint_rules.matching(flat).pop()?;
-        let entry = self.bootprints.get(rule.target.as_ref()?)?;
+        let entry = self.bootprints.get(rule.target.as_deref()?)?;
         (entry.reset_at <= rule.time).then_some((&entry.resolved, &rule.origin))
     }
 
