@@ -21,6 +21,7 @@ mod codecs;
 mod convert;
 mod find;
 mod frames;
+mod group;
 mod preview;
 mod s_skin;
 mod skin;

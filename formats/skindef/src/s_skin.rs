@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Gender, Sound,
-    tree::{self, Entry, Section, Tree},
+    group::{Group, absent},
+    tree::{Entry, Section, Tree},
     words::{LEGACY_ONLY_SOUNDS, LEGACY_SOUNDS},
 };
 
@@ -84,17 +85,25 @@ impl SimpleSkin {
     }
 
     pub(crate) fn read(section: &Section, findings: &mut Vec<Finding>) -> Self {
-        let mut skin = Self::default();
+        let (mut skin, mut sounds) = (Self::default(), Vec::new());
         for entry in &section.entries {
-            if let Err(error) = skin.assign(entry) {
+            let key = entry.key.text().to_ascii_lowercase();
+            if key.starts_with('*') || key.starts_with("ds") {
+                sounds.push((key, entry.value()));
+            } else if let Err(error) = skin.assign(key, entry) {
                 findings.push(Finding::from(error).spanning(entry.value_span()));
             }
         }
+        // Order decides between `*pain` and `*pain25`, so a repeated key takes its last place.
+        for (key, lump) in sounds.into_iter().rev() {
+            skin.sounds.entry(key).or_insert(lump);
+        }
+        skin.sounds.reverse();
         skin
     }
 
-    fn assign(&mut self, entry: &Entry) -> Result<()> {
-        let (key, value) = (entry.key.text().to_ascii_lowercase(), entry.value());
+    fn assign(&mut self, key: String, entry: &Entry) -> Result<()> {
+        let value = entry.value();
         match &*key {
             "name" => self.name = Some(value),
             "sprite" => self.sprite = Some(value),
@@ -104,10 +113,6 @@ impl SimpleSkin {
             "gender" => self.gender = gender(&value).or(Some(Gender::Male)),
             "game" => self.game = game(&value).or(Some(Game::Doom)),
             "scale" => self.scale = Some(scale(&value)?),
-            _ if key.starts_with('*') || key.starts_with("ds") => {
-                self.sounds.shift_remove(&key);
-                self.sounds.insert(key, value);
-            }
             _ => {
                 let words: Vec<_> = entry.values.iter().map(|value| value.text()).collect();
                 self.other.insert(key, words.join(" "));
@@ -150,6 +155,14 @@ impl SimpleSkin {
     fn braced(&self) -> Result<String> {
         Ok(format!("{{\n{}}}", self.lines("    ")?))
     }
+}
+
+/// A value as it must be written, for a key that can be written bare.
+fn spell(key: &str, value: &str) -> Result<String> {
+    if word_or_quote(key)? != key {
+        return Err(Error::invalid(format_args!("`{}` cannot be a key", Printable(key))));
+    }
+    word_or_quote(value)
 }
 
 fn scale(text: &str) -> Result<f64> {
@@ -205,7 +218,7 @@ impl SimpleText {
                 self.blocks()
                     .position(is_named)
                     .or_else(|| skin.parse().ok())
-                    .ok_or_else(|| tree::absent(skin))?
+                    .ok_or_else(|| absent(skin))?
             }
         };
         let is_there = self.blocks().nth(index).is_some_and(|block| block.get(key).is_some());
@@ -225,7 +238,18 @@ impl SimpleText {
             }
             _ => {}
         }
-        self.put(index, key, new)
+        self.edit(|text, edits| {
+            let block = text.blocks().nth(index).ok_or_else(|| absent(&index.to_string()))?;
+            let spelled = new.map(|value| spell(key, value)).transpose()?;
+            if !is_there && let Some(problem) = text.0.problems.first() {
+                return Err(lumpkit_lexer::error_at(problem, &text.to_bytes()));
+            }
+            match spelled {
+                Some(spelled) => Group::of(block).set(edits, &[(key, spelled)]),
+                None => Group::of(block).remove_key(edits, key)?,
+            }
+            Ok(())
+        })
     }
 
     /// Makes it describe these skins, and keeps the text of all that has not changed.
@@ -234,41 +258,37 @@ impl SimpleText {
         if !self.has_braces() && skins.len() != 1 {
             return Err(Error::invalid("an S_SKIN holds one skin"));
         }
-        for (index, (old, new)) in old.iter().zip(skins).enumerate() {
-            let (old, new) = (old.entries()?, new.entries()?);
-            old.keys()
-                .filter(|key| !new.contains_key(*key))
-                .try_for_each(|key| self.put(index, key, None))?;
-            let mut changed = new.iter().filter(|(key, value)| old.get(*key) != Some(value));
-            changed.try_for_each(|(key, value)| self.put(index, key, Some(value)))?;
-        }
-        let text = self.to_bytes();
-        let mut edits = Edits::new(&text);
-        for pair in self.0.sections[1..].chunks_exact(2).skip(skins.len()) {
-            edits.remove(pair[0].header_span().start..pair[1].header_span().end);
-        }
-        let added =
-            skins.iter().skip(old.len()).map(SimpleSkin::braced).collect::<Result<Vec<_>>>()?;
-        if !added.is_empty() {
-            edits.append(&added.join("\n"));
-        }
-        *self = Self::parse(&edits.apply());
-        Ok(())
+        let pairs = old.iter().zip(skins).map(|(old, new)| Ok((old.entries()?, new.entries()?)));
+        let pairs = pairs.collect::<Result<Vec<_>>>()?;
+        self.edit(|text, edits| {
+            for (group, (old, new)) in text.blocks().map(Group::of).zip(&pairs) {
+                let mut dropped = old.keys().filter(|key| !new.contains_key(*key));
+                dropped.try_for_each(|key| group.remove_key(edits, key))?;
+            }
+            for pair in text.0.sections[1..].chunks_exact(2).skip(skins.len()) {
+                edits.remove(pair[0].header_span().start..pair[1].header_span().end);
+            }
+            Ok(())
+        })?;
+        self.edit(|text, edits| {
+            for (group, (old, new)) in text.blocks().map(Group::of).zip(&pairs) {
+                let changed = new.iter().filter(|(key, value)| old.get(*key) != Some(value));
+                let changed = changed.map(|(key, value)| Ok((key.as_str(), spell(key, value)?)));
+                group.set(edits, &changed.collect::<Result<Vec<_>>>()?);
+            }
+            let added =
+                skins.iter().skip(old.len()).map(SimpleSkin::braced).collect::<Result<Vec<_>>>()?;
+            if !added.is_empty() {
+                edits.append(&added.join("\n"));
+            }
+            Ok(())
+        })
     }
 
-    fn put(&mut self, index: usize, key: &str, value: Option<&str>) -> Result<()> {
-        let block = self.blocks().nth(index).ok_or_else(|| tree::absent(&index.to_string()))?;
-        if value.is_some() && word_or_quote(key)? != key {
-            return Err(Error::invalid(format_args!("`{}` cannot be a key", Printable(key))));
-        }
-        if block.get(key).is_none()
-            && let Some(problem) = self.0.problems.first()
-        {
-            return Err(lumpkit_lexer::error_at(problem, &self.to_bytes()));
-        }
+    fn edit(&mut self, change: impl FnOnce(&Self, &mut Edits<'_>) -> Result<()>) -> Result<()> {
         let text = self.to_bytes();
         let mut edits = Edits::new(&text);
-        tree::set(&mut edits, &[block], key, value.map(word_or_quote).transpose()?.as_deref())?;
+        change(self, &mut edits)?;
         *self = Self::parse(&edits.apply());
         Ok(())
     }

@@ -8,7 +8,8 @@ use lumpkit_lexer::{Edits, Kind, suggest};
 
 use crate::{
     Action, Animation, Skin, Sound, frames,
-    tree::{self, Entry, Section, Tree},
+    group::{Group, absent},
+    tree::{Entry, Section, Tree},
 };
 
 /// A SKINDEF lump, with its comments, spelling and mistakes. Its serde form is its [`Skin`].
@@ -102,7 +103,11 @@ impl SkindefText {
     pub fn set(&mut self, path: &str, new: Option<&str>) -> Result<()> {
         let Some((section, key)) = path.split_once('/') else {
             return match new {
-                None => self.remove_section(path),
+                None => self.edit(|groups, edits| {
+                    find(groups, path)
+                        .map(|group| group.remove_sections(edits))
+                        .ok_or_else(|| absent(path))
+                }),
                 Some(_) => {
                     Err(Error::invalid("keys look like Info/Name, Sounds/jump1 or Running/Frames"))
                 }
@@ -125,32 +130,46 @@ impl SkindefText {
                 }
             }
         }
-        self.put(role.map_or(section, |role| role.name()), known.unwrap_or(key), new)
+        let (section, key) = (role.map_or(section, |role| role.name()), known.unwrap_or(key));
+        match new {
+            Some(value) => self.put(&[(section, vec![(key, spell(key, value)?)])]),
+            None => self.edit(|groups, edits| {
+                find(groups, section).ok_or_else(|| absent(key))?.remove_key(edits, key)
+            }),
+        }
     }
 
     /// Makes it describe this skin, and keeps the text of all that has not changed.
     pub fn update(&mut self, skin: &Skin) -> Result<()> {
         let (old, new) = (listing(&self.skin()?)?, listing(&Self::from_skin(skin)?.skin()?)?);
-        for (id, (section, entries)) in &old {
-            match new.get(id) {
-                Some((_, kept)) => {
-                    let mut dropped = entries.iter().filter(|(id, _)| !kept.contains_key(*id));
-                    dropped.try_for_each(|(_, (key, _))| self.put(section, key, None))?;
+        self.edit(|groups, edits| {
+            for (id, (_, entries)) in &old {
+                // A listing has [Info] even where the text has none.
+                let Some(group) = groups.get(id) else { continue };
+                match new.get(id) {
+                    Some((_, kept)) => {
+                        let mut dropped = entries.keys().filter(|key| !kept.contains_key(*key));
+                        dropped.try_for_each(|key| group.remove_key(edits, key))?;
+                    }
+                    None => group.remove_sections(edits),
                 }
-                None => self.remove_section(section)?,
             }
-        }
+            Ok(())
+        })?;
+
+        let mut changes = Vec::new();
         for (id, (section, entries)) in &new {
-            if !old.contains_key(id) {
-                self.add_section(section)?;
-            }
-            for (key_id, entry) in entries {
-                if old.get(id).and_then(|(_, known)| known.get(key_id)) != Some(entry) {
-                    self.put(section, &entry.0, Some(&entry.1))?;
-                }
+            let known = old.get(id).map(|(_, known)| known);
+            let changed = entries
+                .iter()
+                .filter(|&(id, entry)| known.and_then(|known| known.get(id)) != Some(entry))
+                .map(|(_, (key, value))| Ok((key.as_str(), spell(key, value)?)))
+                .collect::<Result<Vec<_>>>()?;
+            if known.is_none() || !changed.is_empty() {
+                changes.push((section.as_str(), changed));
             }
         }
-        Ok(())
+        self.put(&changes)
     }
 
     pub(crate) fn sections(&self, name: &str) -> Vec<&Section> {
@@ -160,41 +179,38 @@ impl SkindefText {
             .collect()
     }
 
-    fn edit(&mut self, change: impl FnOnce(&Self, &mut Edits<'_>) -> Result<()>) -> Result<()> {
+    fn edit(
+        &mut self,
+        change: impl FnOnce(&Groups<'_>, &mut Edits<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut groups = Groups::new();
+        for section in &self.0.sections[1..] {
+            groups.entry(section.name().to_ascii_lowercase()).or_default().push(section);
+        }
         let text = self.to_bytes();
         let mut edits = Edits::new(&text);
-        change(self, &mut edits)?;
+        change(&groups, &mut edits)?;
         *self = Self::parse(&edits.apply());
         Ok(())
     }
 
-    fn put(&mut self, section: &str, key: &str, value: Option<&str>) -> Result<()> {
-        let spelled = value.map(|value| spell(key, value)).transpose()?;
-        self.edit(|text, edits| match (&text.sections(section)[..], spelled) {
-            ([], Some(spelled)) => {
-                edits.append(&format!("{}\n{key} = {spelled}", header(section)?));
-                Ok(())
+    /// Sets the spelled values of each section, and adds the sections that are missing.
+    fn put(&mut self, changes: &[(&str, Vec<(&str, String)>)]) -> Result<()> {
+        self.edit(|groups, edits| {
+            let mut added = Vec::new();
+            for (section, values) in changes {
+                match find(groups, section) {
+                    Some(group) => group.set(edits, values),
+                    None => {
+                        added.push(header(section)?);
+                        added.extend(values.iter().map(|(key, value)| format!("{key} = {value}")));
+                    }
+                }
             }
-            (sections, spelled) => tree::set(edits, sections, key, spelled.as_deref()),
-        })
-    }
-
-    fn add_section(&mut self, name: &str) -> Result<()> {
-        self.edit(|text, edits| {
-            if text.sections(name).is_empty() {
-                edits.append(&header(name)?);
+            if !added.is_empty() {
+                edits.append(&added.join("\n"));
             }
             Ok(())
-        })
-    }
-
-    fn remove_section(&mut self, name: &str) -> Result<()> {
-        self.edit(|text, edits| {
-            for section in text.sections(name) {
-                edits.remove(section.header_span());
-                section.entries.iter().for_each(|entry| edits.remove(entry.span()));
-            }
-            if edits.is_empty() { Err(tree::absent(name)) } else { Ok(()) }
         })
     }
 
@@ -251,6 +267,13 @@ impl SkindefText {
         }
         (skin, findings)
     }
+}
+
+/// The sections of each lower-case name.
+type Groups<'a> = HashMap<String, Group<'a>>;
+
+fn find<'a>(groups: &'a Groups<'a>, section: &str) -> Option<&'a Group<'a>> {
+    groups.get(&section.to_ascii_lowercase())
 }
 
 fn read_entry(

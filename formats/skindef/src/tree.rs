@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use lumpkit_core::{Error, Finding, Result, Severity};
+use lumpkit_core::{Finding, Result, Severity};
 use lumpkit_lexer::{
-    Edits, Kind, Syntax, Token, Tokens, encoding_problem, error_at,
+    Kind, Syntax, Token, Tokens, encoding_problem, error_at,
     scan::{Scanned, blank, line_comment},
 };
 use nom::{
@@ -155,36 +155,6 @@ impl Entry {
         self.key.span().start
             ..self.values.last().or(self.sign.as_ref()).unwrap_or(&self.key).span().end
     }
-}
-
-/// Sets a key among sections that count as one, or removes it. `spelled` is ready to be written.
-pub(crate) fn set(
-    edits: &mut Edits<'_>,
-    sections: &[&Section],
-    key: &str,
-    spelled: Option<&str>,
-) -> Result<()> {
-    let all = sections.iter().flat_map(|section| &section.entries);
-    let old: Vec<_> = all.clone().filter(|entry| entry.key.is(key)).collect();
-    let Some(spelled) = spelled else {
-        old.iter().for_each(|entry| edits.remove(entry.span()));
-        return if old.is_empty() { Err(absent(key)) } else { Ok(()) };
-    };
-    let line = format!("{key} = {spelled}");
-    match (old.last(), all.last(), sections.last().and_then(|section| section.header.as_ref())) {
-        (Some(old), ..) if old.values.is_empty() => {
-            edits.replace(old.key.span().end..old.span().end, &line[key.len()..])
-        }
-        (Some(old), ..) => edits.replace(old.value_span().start..old.span().end, spelled),
-        (None, Some(last), _) => edits.insert_after(last.span(), &line),
-        (None, None, Some(header)) => edits.insert_after(header.span(), &line),
-        (None, None, None) => edits.append(&line),
-    }
-    Ok(())
-}
-
-pub(crate) fn absent(what: &str) -> Error {
-    Error::not_found(format_args!("there is no `{}`", lumpkit_core::text::Printable(what)))
 }
 
 /// Takes tokens off the front of a text, and keeps what lies between them as their leads.

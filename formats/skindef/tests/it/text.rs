@@ -131,6 +131,26 @@ fn an_update_keeps_comments_and_unknown_keys() {
 }
 
 #[test]
+fn one_update_removes_changes_and_adds() {
+    let mut text = SkindefText::parse(b"[Hat]\na = 1\n[Idle]\n[hat]\nb = 2 ; why\nc = 3");
+    text.update(&skin("[Hat]\nb = 4\nd = 5\ne = 6\n[Boot]\n[Info]\nName = N")).unwrap();
+    assert_eq!(
+        text.to_bytes(),
+        b"[Hat]\n[hat]\nb = 4 ; why\nd = 5\ne = 6\n[Info]\nName = N\n[Boot]\n"
+    );
+
+    let mut text = SimpleText::parse(b"class = C\nface");
+    text.update(&SimpleText::parse(b"name = N face = BOB").skins().unwrap()).unwrap();
+    assert_eq!(text.to_bytes(), b"face = BOB\nname = N");
+}
+
+#[test]
+fn a_repeated_sound_takes_its_last_place() {
+    let skins = SimpleText::parse(b"*pain = A *pain25 = B *pain = C").skins().unwrap();
+    assert_eq!(skins[0].sound(Sound::Pain25A), Some("C"));
+}
+
+#[test]
 fn unknown_names_ignore_case_as_known_ones_do() {
     let read = skin("[Hat]\nSize = 1\n[hat]\nSIZE = 2\n[Info]\nAge = 3\nage = 4\n[ [Idle]\n");
     assert_eq!(
@@ -155,6 +175,25 @@ proptest! {
         let (zdoom, legacy) = (Scope::default(), Scope::default().with_option("engine", "legacy"));
         let findings = [Skindef.check(&text, &zdoom.context()), Simple::Skininfo.check(&text, &zdoom.context()), Simple::SSkin.check(&text, &legacy.context())];
         prop_assert!(findings.iter().flatten().filter_map(|finding| finding.span.clone()).all(|span| text.get(span).is_some()));
+    }
+
+    #[test]
+    fn any_skindef_updates_to_any_other([old, new] in prop::array::uniform2(prop::collection::vec(select(vec![
+        "[Info]", "[Idle]", "[Hat]", "Name = A", "Name = B ; c", "Rate = 1", "Rate = 2", "x = 1", "x = 2", "y = 1", "",
+    ]), 0..12))) {
+        let [old, new] = [old, new].map(|lines| format!("[Hat]\r\n{}", lines.join("\r\n")));
+        let mut text = SkindefText::parse(old.as_bytes());
+        text.update(&skin(&new)).unwrap();
+        prop_assert_eq!(text.skin().unwrap(), skin(&new));
+    }
+
+    #[test]
+    fn any_skininfo_updates_to_any_other([old, new] in prop::array::uniform2(prop::collection::vec(select(vec![
+        "} {", "name = A", "name = B // c\n", "face = F\n", "*jump = J", "*jump = K\n", "x = 1", "y = 2\n", "\n",
+    ]), 0..12))) {
+        let [mut text, new] = [old, new].map(|words| SimpleText::parse(format!("{{ {} }}", words.join(" ")).as_bytes()));
+        text.update(&new.skins().unwrap()).unwrap();
+        prop_assert_eq!(text.skins().unwrap(), new.skins().unwrap());
     }
 
     #[test]
