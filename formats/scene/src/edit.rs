@@ -1,5 +1,7 @@
 //! Changes a scene and leaves the rest of its text alone.
 
+use std::collections::HashSet;
+
 use lumpkit_core::{Error, Result, text::Printable};
 use lumpkit_lexer::{Edits, Step, align, nearest};
 
@@ -181,11 +183,13 @@ fn fingerprint(element: &Element) -> String {
 }
 
 fn amend_attributes(edits: &mut Edits<'_>, tag: &Tag, new: &Element) -> Result<()> {
-    let mut unwritten = new.attributes.clone();
-    for Attribute { name, value, quote } in &tag.attributes {
+    let mut written = HashSet::new();
+    for (index, Attribute { name, value, quote }) in tag.attributes.iter().enumerate() {
         let key = name.text();
-        match unwritten.shift_remove(&key) {
-            Some(wanted) if wanted == Value::of(&tag.kind, &key, &value.text()) => {}
+        match new.attributes.get(&key) {
+            // Of a repeated attribute, only the first counts.
+            Some(_) if !written.insert(key.clone()) => {}
+            Some(wanted) if *wanted == Value::of(&tag.kind, &key, &value.text()) => {}
             Some(wanted) if *quote == b'"' => {
                 edits.replace(value.span(), write::value(&wanted.to_string())?)
             }
@@ -193,11 +197,10 @@ fn amend_attributes(edits: &mut Edits<'_>, tag: &Tag, new: &Element) -> Result<(
                 value.start - 1..value.span().end + 1,
                 format!("\"{}\"", write::value(&wanted.to_string())?),
             ),
-            None if new.attributes.contains_key(&key) => {}
             None => {
                 // The space before it may be the only one that the next attribute has.
                 let end = value.span().end + 1;
-                let is_glued = tag.attributes.iter().any(|next| {
+                let is_glued = tag.attributes.get(index + 1).is_some_and(|next| {
                     next.name.start == end && new.attributes.contains_key(&next.name.text())
                 });
                 edits.replace(name.lead_start()..end, if is_glued { " " } else { "" });
@@ -205,7 +208,7 @@ fn amend_attributes(edits: &mut Edits<'_>, tag: &Tag, new: &Element) -> Result<(
         }
     }
     let at = tag.end.lead_start();
-    for (key, value) in &unwritten {
+    for (key, value) in new.attributes.iter().filter(|(key, _)| !written.contains(*key)) {
         edits.replace(at..at, write::attribute(key, &value.to_string())?);
     }
     Ok(())
