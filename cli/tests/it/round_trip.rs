@@ -17,7 +17,8 @@ fn assert_wad_comes_back(source: &Path) {
         sandbox.write("in.wad", &original);
         sandbox.ok(&format!("extract in.wad -o folder {style}"));
         fs::remove_file(sandbox.path("in.wad")).unwrap();
-        sandbox.ok("pack folder -o out.wad");
+        let said = sandbox.ok("pack folder -o out.wad").stderr;
+        assert!(!said.contains("note:"), "nothing was edited in {}: {said}", source.display());
         assert!(sandbox.read("out.wad") == original, "{} {style}", source.display());
     }
     let sandbox = Sandbox::new();

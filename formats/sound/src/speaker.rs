@@ -92,7 +92,11 @@ impl Codec for PcSpeaker {
     }
 
     fn export(&self, tune: &Tune, _: &Context<'_>) -> Result<Editable> {
-        let text: String = tune.tones.iter().map(|tone| format!("{tone}\n")).collect();
+        let text: String = match &tune.tones[..] {
+            // An empty file would pass for a failed save.
+            [] => "; no tones\n".into(),
+            tones => tones.iter().map(|tone| format!("{tone}\n")).collect(),
+        };
         let mut editable = Editable::file("txt", text.into_bytes());
         keep_trailing(&tune.trailing, &mut editable.properties);
         Ok(editable)

@@ -107,6 +107,13 @@ fn tones_are_read_as_people_type_them() {
     assert!(error.starts_with("line 2, column 2: a tone is 256"), "{error}");
 }
 
+#[test]
+fn a_sound_with_no_tones_is_not_an_empty_file() {
+    let file = PcSpeaker.export_lump(&[0; 4], &Scope::default().context()).unwrap();
+    assert_eq!(file.bytes().unwrap(), b"; no tones\n");
+    assert!(comes_back(&PcSpeaker, &[0; 4]));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
