@@ -286,10 +286,7 @@ impl SimpleText {
     }
 
     fn edit(&mut self, change: impl FnOnce(&Self, &mut Edits<'_>) -> Result<()>) -> Result<()> {
-        let text = self.to_bytes();
-        let mut edits = Edits::new(&text);
-        change(self, &mut edits)?;
-        *self = Self::parse(&edits.apply());
+        *self = Self::parse(&self.0.edited(|edits| change(self, edits))?);
         Ok(())
     }
 

@@ -187,10 +187,7 @@ impl SkindefText {
         for section in &self.0.sections[1..] {
             groups.entry(section.name().to_ascii_lowercase()).or_default().push(section);
         }
-        let text = self.to_bytes();
-        let mut edits = Edits::new(&text);
-        change(&groups, &mut edits)?;
-        *self = Self::parse(&edits.apply());
+        *self = Self::parse(&self.0.edited(|edits| change(&groups, edits))?);
         Ok(())
     }
 

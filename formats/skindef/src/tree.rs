@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lumpkit_core::{Finding, Result, Severity};
 use lumpkit_lexer::{
-    Kind, Syntax, Token, Tokens, encoding_problem, error_at,
+    Edits, Kind, Syntax, Token, Tokens, encoding_problem, error_at,
     scan::{Scanned, blank, line_comment},
 };
 use nom::{
@@ -113,6 +113,17 @@ impl Tree {
         }
         out.extend_from_slice(&self.tail);
         out
+    }
+
+    /// Prints the tree with one batch of changes.
+    pub(crate) fn edited(
+        &self,
+        change: impl FnOnce(&mut Edits<'_>) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let text = self.to_bytes();
+        let mut edits = Edits::new(&text);
+        change(&mut edits)?;
+        Ok(edits.apply())
     }
 
     /// Fails with the first error that keeps the text from having a model.
