@@ -16,6 +16,7 @@ pub struct Edits<'a> {
     text: &'a [u8],
     newline: &'static str,
     changes: Vec<(Range<usize>, Vec<u8>)>,
+    removals: Vec<Range<usize>>,
 }
 
 impl<'a> Edits<'a> {
@@ -26,12 +27,12 @@ impl<'a> Edits<'a> {
             Some([b'\r', ..]) => "\r",
             _ => "\n",
         };
-        Self { text, newline, changes: Vec::new() }
+        Self { text, newline, changes: Vec::new(), removals: Vec::new() }
     }
 
     /// Whether there are no changes.
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty()
+        self.changes.is_empty() && self.removals.is_empty()
     }
 
     /// Puts these exact bytes in place of a span.
@@ -47,19 +48,7 @@ impl<'a> Edits<'a> {
 
     /// Removes a span, and its line if nothing else is on it. A comment beside it stays.
     pub fn remove(&mut self, span: Range<usize>) {
-        let (before, after) = (self.spaces_before(span.start), self.spaces_after(span.end));
-        let line_end = match &self.text[after..] {
-            [b'\r', b'\n', ..] => Some(2),
-            [b'\r' | b'\n', ..] => Some(1),
-            [] => Some(0),
-            _ => None,
-        };
-        let span = match (self.is_line_start(before), line_end) {
-            (true, Some(len)) => before..after + len,
-            (false, Some(_)) => before..span.end,
-            (_, None) => span.start..after,
-        };
-        self.replace(span, "");
+        self.removals.push(span);
     }
 
     /// Adds lines after `anchor`, indented as it is, or beside it if its line goes on.
@@ -88,6 +77,7 @@ impl<'a> Edits<'a> {
 
     /// The changed text.
     pub fn apply(mut self) -> Vec<u8> {
+        self.joined_removals().into_iter().for_each(|span| self.cut(span));
         self.changes.sort_by_key(|(span, _)| (span.start, span.end));
         let (mut out, mut done) = (Vec::with_capacity(self.text.len()), 0);
         for (span, new) in self.changes {
@@ -98,6 +88,29 @@ impl<'a> Edits<'a> {
         }
         out.extend_from_slice(&self.text[done..]);
         out
+    }
+
+    /// The removals, with neighbours on a line joined, since together they may empty it.
+    fn joined_removals(&mut self) -> Vec<Range<usize>> {
+        self.removals.sort_by_key(|span| span.start);
+        let runs = self.removals.chunk_by(|left, right| self.spaces_after(left.end) == right.start);
+        runs.map(|run| run[0].start..run[run.len() - 1].end).collect()
+    }
+
+    fn cut(&mut self, span: Range<usize>) {
+        let (before, after) = (self.spaces_before(span.start), self.spaces_after(span.end));
+        let line_end = match &self.text[after..] {
+            [b'\r', b'\n', ..] => Some(2),
+            [b'\r' | b'\n', ..] => Some(1),
+            [] => Some(0),
+            _ => None,
+        };
+        let span = match (self.is_line_start(before), line_end) {
+            (true, Some(len)) => before..after + len,
+            (false, Some(_)) => before..span.end,
+            (_, None) => span.start..after,
+        };
+        self.replace(span, "");
     }
 
     fn insert_below(&mut self, end: usize, indent: &[u8], lines: &str) {

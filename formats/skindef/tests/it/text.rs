@@ -145,6 +145,19 @@ fn one_update_removes_changes_and_adds() {
 }
 
 #[test]
+fn keys_removed_together_take_their_line_and_spaces() {
+    for (old, expected) in [
+        ("name = N\nface = F class = C\nx = 1\n", "name = N\nx = 1\n"),
+        ("name = N class = C face = F\n", "name = N\n"),
+        ("face = F /* why */ class = C\n", "/* why */\n"),
+    ] {
+        let mut text = SimpleText::parse(old.as_bytes());
+        text.update(&SimpleText::parse(expected.as_bytes()).skins().unwrap()).unwrap();
+        assert_eq!(String::from_utf8(text.to_bytes()).unwrap(), expected);
+    }
+}
+
+#[test]
 fn a_repeated_sound_takes_its_last_place() {
     let skins = SimpleText::parse(b"*pain = A *pain25 = B *pain = C").skins().unwrap();
     assert_eq!(skins[0].sound(Sound::Pain25A), Some("C"));
