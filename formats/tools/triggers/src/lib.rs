@@ -10,7 +10,7 @@
 //! use lumpkit_wad::Wad;
 //!
 //! let limits = Limits::default();
-//! let mut archive = Wad.read(&Data::open("../../testdata/demo.wad")?, &limits)?;
+//! let mut archive = Wad.read(&Data::open("../../../testdata/demo.wad")?, &limits)?;
 //! convert(&mut archive, &Default::default())?;
 //! let slot = Slot { action: Action::new("Door_Open".parse()?, &[1, 16])?, target: false };
 //! set(&mut archive, Some("MAP01"), Pick::Type(3001), Trigger::Pain, slot, &limits)?;

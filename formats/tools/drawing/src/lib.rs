@@ -6,7 +6,7 @@
 //! use lumpkit_wad::Wad;
 //!
 //! let scope = Scope::default();
-//! let archive = Wad.read(&Data::open("../../testdata/demo.wad")?, scope.limits())?;
+//! let archive = Wad.read(&Data::open("../../../testdata/demo.wad")?, scope.limits())?;
 //! let marker = archive.outline().maps[0].lumps.start;
 //! let svg = Drawing::of(&scope.with_archive(archive).context_of(marker))?.to_svg();
 //! assert!(svg.contains("death: Door_Open(1, 16)"));
