@@ -13,6 +13,7 @@
 
 mod animation;
 mod chunks;
+mod colour;
 mod image;
 mod matching;
 mod palette;

@@ -6,7 +6,7 @@ use lumpkit_core::{Result, text::counted};
 
 use crate::{
     Image, Palette, Pixel,
-    read::{entry, rgb},
+    colour::{entry, rgb},
 };
 
 /// What matching an image to a palette changed.

@@ -8,9 +8,9 @@ use png::{ColorType, Decoder, Transformations};
 
 use crate::{
     Image, Moved, Palette,
-    chunks::{self, SIGNATURE, chunks},
+    chunks::{self, INDICES, SIGNATURE, chunks},
+    colour::{entry, rgb},
     matching::Matcher,
-    write::INDICES,
 };
 
 thread_local! {
@@ -102,15 +102,6 @@ impl Png {
         let (left, top) = self.offsets.unwrap_or_default();
         (Image { left, top, width: self.width, pixels }, matcher.moved)
     }
-}
-
-pub(crate) fn rgb([red, green, blue, _]: [u8; 4]) -> [u8; 3] {
-    [red, green, blue]
-}
-
-/// Viewers show an index past the palette as black.
-pub(crate) fn entry(table: &[[u8; 4]], index: u8) -> [u8; 4] {
-    table.get(usize::from(index)).copied().unwrap_or([0, 0, 0, 255])
 }
 
 fn table(colours: &[u8], opacities: &[u8]) -> Vec<[u8; 4]> {

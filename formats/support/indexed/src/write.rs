@@ -6,11 +6,10 @@ use libdeflater::{CompressionLvl, Compressor};
 use lumpkit_core::{Error, Result, records::fit};
 use png::{BitDepth, ColorType, Encoder, chunk::ChunkType};
 
-use crate::{Image, Palette, Pixel, chunks::GRAB};
-
-/// The private chunk that keeps the indices of an image that an indexed PNG cannot hold. Its
-/// last letter is a capital, which tells editors to drop it when they change the pixels.
-pub(crate) const INDICES: [u8; 4] = *b"inDX";
+use crate::{
+    Image, Palette, Pixel,
+    chunks::{GRAB, INDICES},
+};
 
 thread_local! {
     /// Setting a compressor up costs more than compressing a small sprite.
