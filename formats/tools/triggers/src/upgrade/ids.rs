@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Source,
     meaning::{FAR_ID, ID},
+    source::Source,
 };
 
 /// The tag that gives a line no id.

@@ -7,11 +7,11 @@ use lumpkit_core::Finding;
 use lumpkit_map::{DoomLinedef, HexenLinedef};
 
 use super::{
-    Source,
     ids::{Group, Ids},
-    line_loss, line_types,
+    line_types,
     meaning::{Call, Cause, FAR_ID, ID, Meaning, TAG},
     script::{Scripts, Statement},
+    source::{Source, line_loss},
     tags::{self, Tags},
     things,
 };

@@ -2,8 +2,6 @@
 
 use lumpkit_map::Special;
 
-use super::{generalised, line_types};
-
 /// In [`Meaning::args`], the tag of the sectors that the line acts on.
 pub(super) const TAG: i32 = -1;
 /// In [`Meaning::args`], the id that the line shares with the other lines of its tag.
@@ -41,10 +39,6 @@ pub(super) struct Meaning {
 }
 
 impl Meaning {
-    pub(super) fn of(line_type: u16) -> Option<Self> {
-        line_types::meaning(line_type).or_else(|| generalised::meaning(line_type))
-    }
-
     /// A meaning that happens once, and not for monsters.
     pub(super) fn new(name: &'static str, given: &[i32], cause: Cause) -> Self {
         let Call { special, args } = Call::new(name, given);

@@ -7,17 +7,18 @@ mod lines;
 mod meaning;
 mod script;
 mod sectors;
+mod source;
 mod surroundings;
 mod tags;
 mod things;
 
 use lumpkit_core::{Finding, Lump, Result};
-use lumpkit_map::{DoomLinedef, EMPTY_BEHAVIOR, Sector, SideIndex, Sidedef};
+use lumpkit_map::EMPTY_BEHAVIOR;
 use lumpkit_things::HexenThing;
 pub(crate) use surroundings::Surroundings;
 pub(crate) use things::widen;
 
-use self::{meaning::Meaning, script::Scripts, tags::Tags};
+use self::{script::Scripts, source::Source, tags::Tags};
 use crate::levels::Level;
 
 /// The lumps that come before BEHAVIOR, if a map has them.
@@ -26,41 +27,13 @@ const BEFORE_BEHAVIOR: &[&str] = &[
     "BLOCKMAP",
 ];
 
-/// A Doom-format map, and what its lines mean.
-struct Source {
-    lines: Vec<DoomLinedef>,
-    /// One for each line. A line with no type, or one that we do not know, has none.
-    meanings: Vec<Option<Meaning>>,
-    sides: Vec<Sidedef>,
-    sectors: Vec<Sector>,
-}
-
-impl Source {
-    /// The lines that mean something.
-    fn specials(&self) -> impl Iterator<Item = (usize, &DoomLinedef, &Meaning)> {
-        let all = self.lines.iter().zip(&self.meanings).enumerate();
-        all.filter_map(|(index, (line, meaning))| Some((index, line, meaning.as_ref()?)))
-    }
-
-    fn side(&self, side: SideIndex) -> Option<&Sidedef> {
-        self.sides.get(usize::from(side.get()?))
-    }
-
-    /// The index of the sector that a side faces.
-    fn sector_at(&self, side: SideIndex) -> Option<usize> {
-        Some(usize::from(self.side(side)?.sector)).filter(|&sector| sector < self.sectors.len())
-    }
-}
-
 /// Rewrites all but THINGS, and returns what that should hold. Each loss is an error in `findings`.
 pub(crate) fn upgrade(
     level: &mut Level,
     surroundings: &Surroundings,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<HexenThing>> {
-    let lines = level.read::<DoomLinedef>()?;
-    let meanings = lines.iter().map(|line| Meaning::of(line.kind)).collect();
-    let source = Source { lines, meanings, sides: level.read()?, sectors: level.read()? };
+    let source = Source::read(level)?;
     surroundings.check(level, &source, findings)?;
 
     let mut scripts = Scripts::default();
@@ -79,8 +52,4 @@ pub(crate) fn upgrade(
         level.insert_after(&["BEHAVIOR"], Lump::new("SCRIPTS", scripts.source().into_bytes()));
     }
     Ok(things)
-}
-
-fn line_loss(index: usize, message: impl std::fmt::Display) -> Finding {
-    Finding::error(message).within(format_args!("line {index}"))
 }

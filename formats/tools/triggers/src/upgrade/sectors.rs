@@ -6,9 +6,9 @@ use lumpkit_core::Finding;
 use lumpkit_map::Sector;
 
 use super::{
-    Source,
     meaning::{Call, Cause, Meaning, TAG},
     script::{Scripts, Statement},
+    source::Source,
     tags::{self, Tags},
 };
 

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use lumpkit_core::{Error, Finding, Result, ShortName};
 use lumpkit_lexer::{Game, Token};
 
-use super::{Source, line_loss};
+use super::source::{Source, line_loss};
 use crate::{
     globals::{Globals, MAP_INFO, number},
     levels::Level,

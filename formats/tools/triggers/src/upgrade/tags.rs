@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use lumpkit_core::Finding;
 
 use super::{
-    Source,
     meaning::{Cause, TAG},
+    source::Source,
 };
 
 /// The tags of a map.

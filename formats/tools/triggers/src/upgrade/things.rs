@@ -4,7 +4,7 @@ use lumpkit_core::Result;
 use lumpkit_map::{DoomLinedef, Vertex};
 use lumpkit_things::{DoomThing, HexenThing};
 
-use super::{Source, meaning::Meaning};
+use super::{meaning::Meaning, source::Source};
 use crate::levels::Level;
 
 /// The thing id that ZDoom gives to teleport destinations in sectors that have no tag.
