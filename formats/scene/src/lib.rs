@@ -20,6 +20,7 @@ mod edit;
 mod model;
 mod parse;
 mod schema;
+mod text;
 mod tree;
 mod write;
 
@@ -27,7 +28,7 @@ pub use codec::Scene;
 use lumpkit_core::{Registry, Result};
 pub use model::{Element, Value};
 pub use schema::Kind;
-pub use tree::Document;
+pub use text::Document;
 
 /// Registers this crate's formats.
 pub fn register(registry: &mut Registry) -> Result<()> {

@@ -13,7 +13,7 @@ use quick_xml::{
 };
 
 use crate::{
-    Document, Kind,
+    Kind,
     tree::{self, Attribute, Node, Piece, Tag},
 };
 
@@ -22,9 +22,15 @@ pub(crate) const NO_ROOT: &str = "a scene begins with <gc_scene>, and a prefab w
 /// Far more than any scene needs, and few enough that walking the tree cannot exhaust the stack.
 const DEEPEST: usize = 48;
 
-pub(crate) fn document(text: &[u8]) -> Document {
+/// The top-level nodes of a text, and what is wrong with its markup.
+pub(crate) struct Parsed {
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) problems: Vec<Finding>,
+}
+
+pub(crate) fn nodes(text: &[u8]) -> Parsed {
     if let Some(problem) = encoding_problem(text) {
-        return Document { nodes: vec![Node::Other(text.into())], problems: vec![problem] };
+        return Parsed { nodes: vec![Node::Other(text.into())], problems: vec![problem] };
     }
     // quick-xml wants UTF-8 and decodes entities, while the engine takes bytes as they are. So it
     // reads a stand-in of the same length, and the tree is cut from the real text.
@@ -198,13 +204,13 @@ impl Builder<'_> {
         self.add(Node::Other(self.text[span].into()));
     }
 
-    fn give_up(mut self, start: usize, cause: impl std::fmt::Display) -> Document {
+    fn give_up(mut self, start: usize, cause: impl std::fmt::Display) -> Parsed {
         self.problems.push(Finding::error(Printable(cause.to_string())).spanning(start..start + 1));
         self.add(Node::Other(self.text[start..].into()));
         self.finish(false)
     }
 
-    fn finish(mut self, is_whole: bool) -> Document {
+    fn finish(mut self, is_whole: bool) -> Parsed {
         self.abandon(0, is_whole);
         let Self { nodes, mut problems, .. } = self;
         let mut roots = tree::tags(&nodes);
@@ -217,6 +223,6 @@ impl Builder<'_> {
         problems.extend(roots.map(|root| {
             Finding::error("there is one root element only").spanning(root.name.span())
         }));
-        Document { nodes, problems }
+        Parsed { nodes, problems }
     }
 }

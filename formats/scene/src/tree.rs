@@ -2,20 +2,7 @@
 
 use std::ops::Range;
 
-use lumpkit_core::{Error, Finding, Result, Severity};
-use lumpkit_lexer::error_at;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
-
-use crate::{Element, Kind, Value, parse, write};
-
-/// A scene or prefab, with its spacing, spelling and mistakes. Its serde form is its root
-/// [`Element`].
-#[derive(Debug, Clone)]
-pub struct Document {
-    pub(crate) nodes: Vec<Node>,
-    /// What is wrong with the markup. Errors leave the text without a model.
-    pub(crate) problems: Vec<Finding>,
-}
+use crate::{Element, Kind, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Node {
@@ -53,39 +40,6 @@ pub(crate) struct Piece {
     pub(crate) start: usize,
 }
 
-impl Document {
-    /// Reads a scene. Any bytes will do: what makes no sense is kept, for a check to report.
-    pub fn parse(text: &[u8]) -> Self {
-        parse::document(text)
-    }
-
-    /// Writes an element as tidy text.
-    pub fn from_root(root: &Element) -> Result<Self> {
-        let document = Self::parse((write::element(root)? + "\n").as_bytes());
-        document.root_tag().map_err(|error| Error::invalid(error.message()))?;
-        Ok(document)
-    }
-
-    /// Prints the tree.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = Vec::new();
-        self.nodes.iter().for_each(|node| node.print(&mut out));
-        out
-    }
-
-    /// What it says. Broken markup is an error; a value of the wrong type stays text.
-    pub fn root(&self) -> Result<Element> {
-        self.root_tag().map(Tag::element)
-    }
-
-    pub(crate) fn root_tag(&self) -> Result<&Tag> {
-        match self.problems.iter().find(|problem| problem.severity == Severity::Error) {
-            Some(problem) => Err(error_at(problem, &self.to_bytes())),
-            None => tags(&self.nodes).next().ok_or_else(|| Error::malformed(parse::NO_ROOT)),
-        }
-    }
-}
-
 pub(crate) fn tags(nodes: &[Node]) -> impl DoubleEndedIterator<Item = &Tag> {
     nodes.iter().filter_map(|node| if let Node::Tag(tag) = node { Some(&**tag) } else { None })
 }
@@ -96,7 +50,7 @@ fn join_trimmed<'a>(parts: impl Iterator<Item = &'a [u8]>, between: u8) -> Vec<u
 }
 
 impl Node {
-    fn print(&self, out: &mut Vec<u8>) {
+    pub(crate) fn print(&self, out: &mut Vec<u8>) {
         let tag = match self {
             Self::Text(bytes) | Self::Other(bytes) => return out.extend_from_slice(bytes),
             Self::Tag(tag) => tag,
@@ -170,17 +124,5 @@ impl Piece {
     fn print(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.lead);
         out.extend_from_slice(&self.bytes);
-    }
-}
-
-impl Serialize for Document {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.root().map_err(ser::Error::custom)?.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Document {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_root(&Element::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
