@@ -10,14 +10,14 @@ use lumpkit_core::{
 use lumpkit_lexer::{nearest, suggest};
 
 use crate::{
-    Document, Kind, Value,
+    Kind, SceneText, Value,
     assets::Assets,
     schema::Type,
     tree::{self, Attribute, Tag},
 };
 
 pub(crate) fn check(text: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> {
-    let document = Document::parse(text);
+    let document = SceneText::parse(text);
     let assets = Assets::around(context)?;
     let mut checker =
         Checker { assets, loaded: None, ids: HashSet::new(), findings: document.problems.clone() };

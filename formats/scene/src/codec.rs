@@ -7,7 +7,7 @@ use lumpkit_core::{
 };
 use quick_xml::{Reader, events::Event};
 
-use crate::{Document, Element, Kind, check};
+use crate::{Element, Kind, SceneText, check};
 
 /// The codec of scenes and prefabs. Its check looks for assets in the folder that the option
 /// `assets` names, or else in the archive, or around the file.
@@ -49,13 +49,13 @@ fn has_root(head: &[u8]) -> bool {
 }
 
 impl Codec for Scene {
-    type Value = Document;
+    type Value = SceneText;
 
-    fn decode(&self, bytes: &[u8], _: &Context<'_>) -> Result<Document> {
-        Ok(Document::parse(bytes))
+    fn decode(&self, bytes: &[u8], _: &Context<'_>) -> Result<SceneText> {
+        Ok(SceneText::parse(bytes))
     }
 
-    fn encode(&self, document: &Document, _: &Context<'_>) -> Result<Vec<u8>> {
+    fn encode(&self, document: &SceneText, _: &Context<'_>) -> Result<Vec<u8>> {
         Ok(document.to_bytes())
     }
 
@@ -63,17 +63,17 @@ impl Codec for Scene {
         check::check(bytes, context).unwrap_or_else(|error| vec![error.into()])
     }
 
-    fn summarise(&self, document: &Document, _: &Context<'_>) -> Result<Json> {
+    fn summarise(&self, document: &SceneText, _: &Context<'_>) -> Result<Json> {
         let mut rows = Vec::new();
         list(&document.root()?, "", &mut rows);
         Ok(rows.into())
     }
 
-    fn update(&self, mut document: Document, edited: Json) -> Result<Document> {
+    fn update(&self, mut document: SceneText, edited: Json) -> Result<SceneText> {
         document.update(&json::from_json(edited)?).map(|()| document)
     }
 
-    fn set(&self, mut document: Document, key: &str, new: Option<&str>) -> Result<Document> {
+    fn set(&self, mut document: SceneText, key: &str, new: Option<&str>) -> Result<SceneText> {
         document.set(key, new).map(|()| document)
     }
 }

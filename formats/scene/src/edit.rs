@@ -6,12 +6,12 @@ use lumpkit_core::{Error, Result, text::Printable};
 use lumpkit_lexer::{Edits, Step, align, nearest};
 
 use crate::{
-    Document, Element, Kind, Value,
+    Element, Kind, SceneText, Value,
     tree::{Attribute, Tag},
     write::{self, INDENT},
 };
 
-impl Document {
+impl SceneText {
     /// Sets an attribute, or removes an attribute or an element when `new` is `None`.
     ///
     /// A path such as `gc_entity@2/renderer/Rect/width` leads down from the root, and may leave

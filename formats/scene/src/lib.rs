@@ -1,10 +1,10 @@
 //! Scenes and prefabs of the Gamacon engine.
 //!
 //! ```
-//! use lumpkit_scene::{Document, Kind, Value};
+//! use lumpkit_scene::{SceneText, Kind, Value};
 //!
 //! let text = br#"<gc_entities><gc_entity id="25"><gravity_component force="9"/></gc_entity></gc_entities>"#;
-//! let mut prefab = Document::parse(text);
+//! let mut prefab = SceneText::parse(text);
 //! prefab.set("gc_entity#25/gravity_component/force", Some("12"))?;
 //!
 //! let root = prefab.root()?;
@@ -28,7 +28,11 @@ pub use codec::Scene;
 use lumpkit_core::{Registry, Result};
 pub use model::{Element, Value};
 pub use schema::Kind;
-pub use text::Document;
+pub use text::SceneText;
+
+/// The old name of [`SceneText`]. Use that instead.
+#[deprecated(since = "0.2.0", note = "use `SceneText`")]
+pub use text::SceneText as Document;
 
 /// Registers this crate's formats.
 pub fn register(registry: &mut Registry) -> Result<()> {

@@ -14,13 +14,13 @@ use crate::{
 /// A scene or prefab, with its spacing, spelling and mistakes. Its serde form is its root
 /// [`Element`].
 #[derive(Debug, Clone)]
-pub struct Document {
+pub struct SceneText {
     pub(crate) nodes: Vec<Node>,
     /// What is wrong with the markup. Errors leave the text without a model.
     pub(crate) problems: Vec<Finding>,
 }
 
-impl Document {
+impl SceneText {
     /// Reads a scene. Any bytes will do: what makes no sense is kept, for a check to report.
     pub fn parse(text: &[u8]) -> Self {
         let Parsed { nodes, problems } = parse::nodes(text);
@@ -54,13 +54,13 @@ impl Document {
     }
 }
 
-impl Serialize for Document {
+impl Serialize for SceneText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.root().map_err(ser::Error::custom)?.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Document {
+impl<'de> Deserialize<'de> for SceneText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::from_root(&Element::deserialize(deserializer)?).map_err(de::Error::custom)
     }

@@ -8,7 +8,7 @@ use lumpkit_core::{
     json::{from_json, json, to_json},
 };
 use lumpkit_pk3::Pk3;
-use lumpkit_scene::{Document, Element, Kind, Scene, Value};
+use lumpkit_scene::{Element, Kind, Scene, SceneText, Value};
 use lumpkit_testkit::{corpus, files_in, testdata};
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
@@ -17,11 +17,11 @@ fn cave() -> String {
 }
 
 fn root(text: &str) -> Element {
-    Document::parse(text.as_bytes()).root().unwrap()
+    SceneText::parse(text.as_bytes()).root().unwrap()
 }
 
 fn set(text: &str, path: &str, new: Option<&str>) -> String {
-    let mut document = Document::parse(text.as_bytes());
+    let mut document = SceneText::parse(text.as_bytes());
     document.set(path, new).map_or_else(
         |error| error.to_string(),
         |()| String::from_utf8(document.to_bytes()).unwrap(),
@@ -92,7 +92,7 @@ fn every_component_is_typed() {
 
 #[test]
 fn json_becomes_tidy_text() {
-    let tidy: Document = from_json(to_json(&root(&cave())).unwrap()).unwrap();
+    let tidy: SceneText = from_json(to_json(&root(&cave())).unwrap()).unwrap();
     let expected = [
         ("<?xml version=\"1.0\"?>\n", ""),
         ("\"y=", "\" y="),
@@ -104,7 +104,7 @@ fn json_becomes_tidy_text() {
         expected.iter().fold(cave(), |text, (old, new)| text.replace(old, new))
     );
     assert!(
-        from_json::<Document>(json!({"element": "gc_scene", "attributes": {"a b": 1}})).is_err()
+        from_json::<SceneText>(json!({"element": "gc_scene", "attributes": {"a b": 1}})).is_err()
     );
 }
 
@@ -114,8 +114,8 @@ fn text_of_several_lines_is_the_same_in_any_layout() {
     let wanted = root(bare);
     assert_eq!(wanted.children[0].children[0].text, "one\ntwo  three");
     assert_eq!(root(&bare.replace('\n', " \r\n\r\n\t")), wanted);
-    assert_eq!(Document::from_root(&wanted).unwrap().root().unwrap(), wanted);
-    let mut edited = Document::parse(b"<gc_scene>\r\n  <a />\r\n</gc_scene>");
+    assert_eq!(SceneText::from_root(&wanted).unwrap().root().unwrap(), wanted);
+    let mut edited = SceneText::parse(b"<gc_scene>\r\n  <a />\r\n</gc_scene>");
     edited.update(&wanted).unwrap();
     assert_eq!(edited.root().unwrap(), wanted);
 }
@@ -227,7 +227,7 @@ fn it_is_found_by_its_root_element() {
 #[test]
 fn endless_nesting_is_an_error_and_is_kept() {
     let text = "<gc_scene>".repeat(100_000);
-    let document = Document::parse(text.as_bytes());
+    let document = SceneText::parse(text.as_bytes());
     assert!(document.root().unwrap_err().to_string().contains("nest"));
     assert_eq!(document.to_bytes(), text.as_bytes());
 }
@@ -237,8 +237,8 @@ fn endless_nesting_is_an_error_and_is_kept() {
 fn every_corpus_scene_prints_back_and_passes() {
     for path in files_in(&corpus("scenes")) {
         let text = fs::read_to_string(&path).unwrap();
-        assert_eq!(Document::parse(text.as_bytes()).to_bytes(), text.as_bytes());
-        assert_eq!(Document::from_root(&root(&text)).unwrap().root().unwrap(), root(&text));
+        assert_eq!(SceneText::parse(text.as_bytes()).to_bytes(), text.as_bytes());
+        assert_eq!(SceneText::from_root(&root(&text)).unwrap().root().unwrap(), root(&text));
         let found = check(&text, &Scope::default().with_file(&path).context());
         assert!(found.iter().all(|line| !line.starts_with("error")), "{found:?}");
     }
@@ -252,7 +252,7 @@ proptest! {
         &b"<gc_scene>"[..], b"</gc_scene>", b"<a", b"<", b">", b"/>", b"</", b"/", b" b=\"\"", b"c='d'", b" ", b"=", b"\"", b"&", b"<!--", b"-->", b"<?", b"?>", b"\xFF", b"\xEF\xBB\xBF",
     ]), 0..12)) {
         let text = words.concat();
-        prop_assert_eq!(&Document::parse(&text).to_bytes(), &text);
+        prop_assert_eq!(&SceneText::parse(&text).to_bytes(), &text);
         let findings = Scene.check(&text, &Scope::default().context());
         prop_assert!(findings.iter().filter_map(|finding| finding.span.clone()).all(|span| text.get(span).is_some()));
     }
@@ -269,8 +269,8 @@ proptest! {
                 _ => drop(second.children[to].attributes.insert("note".into(), Value::Text(words.clone()))),
             }
         }
-        let mut document = Document::parse(cave().as_bytes());
+        let mut document = SceneText::parse(cave().as_bytes());
         document.update(&wanted).unwrap();
-        prop_assert_eq!(Document::parse(&document.to_bytes()).root().unwrap(), wanted);
+        prop_assert_eq!(SceneText::parse(&document.to_bytes()).root().unwrap(), wanted);
     }
 }
