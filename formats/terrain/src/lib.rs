@@ -34,6 +34,7 @@ mod model;
 mod parse;
 mod prints;
 mod shade;
+mod text;
 mod tree;
 mod update;
 mod world;
@@ -46,7 +47,7 @@ pub use files::Files;
 use lumpkit_core::{Registry, Result};
 pub use lumpkit_lexer::Game;
 pub use model::{Assignment, Definition, Properties, Statement, Value};
-pub use tree::Document;
+pub use text::Document;
 pub use world::{Floor, Origin, Problem, Resolved, Setting, World};
 
 /// Registers this crate's formats.
