@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use lumpkit_core::{Context, Finding, Result, ShortName};
 use lumpkit_lexer::Game;
 
-use crate::{Engine, Files, Problem, files, load};
+use crate::{Engine, Files, Problem, files, load, origin::NamedText};
 
 /// The findings of each TERRAIN lump in a scope. Each depends on all the others, so they are
 /// found together.
@@ -32,11 +32,7 @@ fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
     files.add_lumps("", &lumps)?;
     if let Some(bytes) = loose {
         let stem = context.file().and_then(|path| path.file_stem()).unwrap_or_default();
-        files.add_terrain(
-            files::Text::new("", bytes),
-            ShortName::new(stem.as_encoded_bytes()),
-            None,
-        );
+        files.add_terrain(NamedText::new("", bytes), ShortName::new(stem.as_encoded_bytes()), None);
     }
     // Other formats have other engines, so an unknown one does not stop the check.
     let chosen = context.option("engine").map(str::parse::<Engine>).transpose();

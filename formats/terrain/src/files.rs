@@ -8,9 +8,9 @@ use lumpkit_core::{
     text::Printable,
 };
 use lumpkit_indexed::Palette;
-use lumpkit_lexer::{Game, Lines};
+use lumpkit_lexer::Game;
 
-use crate::{Document, Engine, Origin, World, keywords::Shape, load, prints::Prints, shade};
+use crate::{Document, Engine, keywords::Shape, origin::NamedText, prints::Prints, shade};
 
 /// Archives and loose files, in load order: their TERRAIN, VTERRAIN, DECALDEF and DECORATE lumps,
 /// their flats and their palette.
@@ -27,33 +27,11 @@ pub struct Files {
 /// A TERRAIN or VTERRAIN lump.
 #[derive(Debug)]
 pub(crate) struct Source {
-    pub(crate) text: Text,
+    pub(crate) text: NamedText,
     pub(crate) document: Document,
     pub(crate) is_vterrain: bool,
     /// The game of the PK3 filter folder that it is in.
     pub(crate) game: Option<Game>,
-}
-
-/// A text with the name that reports give it.
-#[derive(Debug)]
-pub(crate) struct Text {
-    pub(crate) name: Arc<str>,
-    pub(crate) bytes: Arc<[u8]>,
-    lines: Lines,
-}
-
-impl Text {
-    pub(crate) fn new(name: &str, bytes: &[u8]) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), lines: Lines::of(bytes) }
-    }
-
-    pub(crate) fn line(&self, offset: usize) -> usize {
-        self.lines.number(offset)
-    }
-
-    pub(crate) fn origin(&self, offset: usize) -> Origin {
-        Origin { file: self.name.clone(), line: self.line(offset) }
-    }
 }
 
 impl Files {
@@ -65,7 +43,7 @@ impl Files {
     /// Adds a loose file. It is TERRAIN unless its name says VTERRAIN, DECALDEF or DECORATE.
     pub fn add_file(&mut self, path: &str, bytes: &[u8]) {
         let name = ShortName::of_path(&Name::from(path.replace('\\', "/")));
-        let text = Text::new(&Printable(path).to_string(), bytes);
+        let text = NamedText::new(&Printable(path).to_string(), bytes);
         match name.is_any(&["DECALDEF", "DECORATE"]) {
             true => drop(self.prints.read(&text, name == "DECORATE")),
             false => self.add_terrain(text, name, None),
@@ -83,7 +61,10 @@ impl Files {
         let limits = self.limits;
         let read = |lump: &Lump| -> Result<_> {
             limits.check(Limit::LumpSize, lump.data.len()).within(&lump.name)?;
-            Ok(Text::new(&format!("{prefix}{}", lump.name), &lump.data.bytes().within(&lump.name)?))
+            Ok(NamedText::new(
+                &format!("{prefix}{}", lump.name),
+                &lump.data.bytes().within(&lump.name)?,
+            ))
         };
         let mut scripts = Vec::new();
         for &(lump, place) in lumps {
@@ -124,7 +105,7 @@ impl Files {
         Ok(())
     }
 
-    pub(crate) fn add_terrain(&mut self, text: Text, name: ShortName, game: Option<Game>) {
+    pub(crate) fn add_terrain(&mut self, text: NamedText, name: ShortName, game: Option<Game>) {
         let document = Document::parse(&text.bytes);
         self.lumps.push(Source { text, document, is_vterrain: name == "VTERRAIN", game });
     }
@@ -159,11 +140,6 @@ impl Files {
             .copied()
             .filter(|&game| self.lumps.iter().any(|lump| mentions(lump, game)))
             .collect()
-    }
-
-    /// Reads the lumps as an engine does for a game, except that it goes on after an error.
-    pub fn load(&self, engine: Engine, game: Game) -> World<'_> {
-        load::load(self, engine, game, &[game])
     }
 
     pub(crate) fn average_colour(&self, flat: &str) -> Result<Option<[u8; 3]>> {

@@ -31,8 +31,10 @@ mod keywords;
 mod lint;
 mod load;
 mod model;
+mod origin;
 mod parse;
 mod prints;
+mod resolved;
 mod shade;
 mod text;
 mod tree;
@@ -47,8 +49,10 @@ pub use files::Files;
 use lumpkit_core::{Registry, Result};
 pub use lumpkit_lexer::Game;
 pub use model::{Assignment, Definition, Properties, Statement, Value};
+pub use origin::{Origin, Problem};
+pub use resolved::{Resolved, Setting};
 pub use text::Document;
-pub use world::{Floor, Origin, Problem, Resolved, Setting, World};
+pub use world::{Floor, World};
 
 /// Registers this crate's formats.
 pub fn register(registry: &mut Registry) -> Result<()> {

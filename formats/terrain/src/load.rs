@@ -7,13 +7,21 @@ use lumpkit_lexer::{Game, Token, suggest};
 
 use crate::{
     Engine, Files, Problem, Resolved, Value, World, defaults,
-    files::{Source, Text},
+    files::Source,
     glob::Glob,
     keywords::{Block, Keyword, Shape},
     lint, model,
+    origin::NamedText,
     tree::Node,
     world::{Entry, Rule, Rules, Table},
 };
+
+impl Files {
+    /// Reads the lumps as an engine does for a game, except that it goes on after an error.
+    pub fn load(&self, engine: Engine, game: Game) -> World<'_> {
+        load(self, engine, game, &[game])
+    }
+}
 
 /// Loads the sections for `game`. Outside sections, the stock names of `any_game` count as defined.
 pub(crate) fn load<'a>(
@@ -68,14 +76,14 @@ struct Loader<'a, 'g> {
 
 struct Reference<'a> {
     block: Block,
-    text: &'a Text,
+    text: &'a NamedText,
     name: &'a Token,
     /// Whether the engine looks it up only after reading everything.
     may_follow: bool,
 }
 
 impl<'a> Loader<'a, '_> {
-    fn report(&mut self, text: &Text, finding: Finding) {
+    fn report(&mut self, text: &NamedText, finding: Finding) {
         self.world.problems.push(Problem::new(text, finding));
     }
 
@@ -136,7 +144,7 @@ impl<'a> Loader<'a, '_> {
         }
     }
 
-    fn open(&mut self, text: &Text, node: &'a Node) {
+    fn open(&mut self, text: &NamedText, node: &'a Node) {
         if self.open_section.replace(node).is_some() {
             let severity =
                 if self.world.engine.is_vavoom() { Severity::Error } else { Severity::Warning };
@@ -146,7 +154,7 @@ impl<'a> Loader<'a, '_> {
         }
     }
 
-    fn close(&mut self, text: &Text, end: &Node) {
+    fn close(&mut self, text: &NamedText, end: &Node) {
         if self.open_section.take().is_none() {
             self.report(text, Finding::warning("this `endif` closes nothing").spanning(end.span()));
         } else {
@@ -154,7 +162,7 @@ impl<'a> Loader<'a, '_> {
         }
     }
 
-    fn is_seen_when_skipping(&mut self, text: &Text, end: &Node, severity: Severity) -> bool {
+    fn is_seen_when_skipping(&mut self, text: &NamedText, end: &Node, severity: Severity) -> bool {
         let is_seen =
             !self.world.engine.is_vavoom() || end.key.starts_line() && end.key.text() == "endif";
         if !is_seen {
@@ -166,7 +174,7 @@ impl<'a> Loader<'a, '_> {
         is_seen
     }
 
-    fn statement(&mut self, text: &'a Text, node: &'a Node) {
+    fn statement(&mut self, text: &'a NamedText, node: &'a Node) {
         let is_vavoom = self.world.engine.is_vavoom();
         self.time += 1;
         match (node.shape(), node.operands()) {
@@ -212,7 +220,7 @@ impl<'a> Loader<'a, '_> {
     }
 
     /// The terrain that an assignment ends up with.
-    fn terrain_target(&mut self, text: &'a Text, name: &'a Token) -> Option<Arc<str>> {
+    fn terrain_target(&mut self, text: &'a NamedText, name: &'a Token) -> Option<Arc<str>> {
         let is_vavoom = self.world.engine.is_vavoom();
         if is_vavoom && name.is("") {
             return None;
@@ -220,14 +228,14 @@ impl<'a> Loader<'a, '_> {
         (self.refer(text, Block::Terrain, name, is_vavoom) || is_vavoom).then(|| id(name).into())
     }
 
-    fn rule(&mut self, text: &Text, node: &Node, target: Option<Arc<str>>) -> Rule {
+    fn rule(&mut self, text: &NamedText, node: &Node, target: Option<Arc<str>>) -> Rule {
         self.time += 1;
         let origin = text.origin(node.key.span().start);
         Rule { target, origin, time: self.time, respects_locks: self.is_locking }
     }
 
     /// Assigns the flats that match a node's first argument.
-    fn assign(&mut self, text: &Text, node: &Node, block: Block, target: Option<Arc<str>>) {
+    fn assign(&mut self, text: &NamedText, node: &Node, block: Block, target: Option<Arc<str>>) {
         let Some(pattern) = node.arguments.first().map(Token::text) else { return };
         let Some(glob) = Glob::new(&pattern).filter(|_| !pattern.trim().is_empty()) else { return };
         let rule = self.rule(text, node, target);
@@ -258,7 +266,13 @@ impl<'a> Loader<'a, '_> {
         table.contains_key(&id)
     }
 
-    fn refer(&mut self, text: &'a Text, block: Block, name: &'a Token, may_follow: bool) -> bool {
+    fn refer(
+        &mut self,
+        text: &'a NamedText,
+        block: Block,
+        name: &'a Token,
+        may_follow: bool,
+    ) -> bool {
         let is_defined = self.is_defined(block, &name.text());
         if !is_defined {
             self.references.push(Reference { block, text, name, may_follow });
@@ -266,7 +280,7 @@ impl<'a> Loader<'a, '_> {
         is_defined
     }
 
-    fn is_locked(&mut self, text: &Text, block: Block, name: &Token) -> bool {
+    fn is_locked(&mut self, text: &NamedText, block: Block, name: &Token) -> bool {
         let is_locked =
             self.world.table(block).get(&id(name)).is_some_and(|entry| entry.locked_at.is_some());
         if is_locked {
@@ -277,7 +291,7 @@ impl<'a> Loader<'a, '_> {
         is_locked
     }
 
-    fn define(&mut self, text: &'a Text, node: &'a Node, block: Block, name: &'a Token) {
+    fn define(&mut self, text: &'a NamedText, node: &'a Node, block: Block, name: &'a Token) {
         if self.is_locked(text, block, name) {
             return;
         }
@@ -318,7 +332,7 @@ impl<'a> Loader<'a, '_> {
     }
 
     /// Notes what a property refers to, and says whether the engine keeps that name.
-    fn is_usable(&mut self, text: &'a Text, node: &'a Node) -> bool {
+    fn is_usable(&mut self, text: &'a NamedText, node: &'a Node) -> bool {
         let is_vavoom = self.world.engine.is_vavoom();
         match node.arguments.first() {
             Some(name) if is_vavoom && (name.is("none") || name.is("")) => true,
@@ -362,7 +376,8 @@ impl<'a> Loader<'a, '_> {
             self.report(text, finding.spanning(name.span()));
         }
         if self.world.engine.is_vavoom() {
-            let problems = self.world.files.prints.problems(&self.world);
+            let bootprints: Vec<_> = self.world.names(Block::Bootprint).collect();
+            let problems = self.world.files.prints.problems(&bootprints);
             self.world.problems.extend(problems);
         }
         self.world

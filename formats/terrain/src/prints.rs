@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use lumpkit_core::{Finding, text::Printable};
 use lumpkit_lexer::{Syntax, Token, Tokens, number, suggest};
 
-use crate::{Problem, Resolved, Value, World, defaults, files::Text, keywords::Block};
+use crate::{Problem, Resolved, Value, defaults, origin::NamedText};
 
 const DECAL: &str = "Player.BaseBootPrintDecal";
 const STOCK_DECAL: &str = "BaseBootPrintDecal";
@@ -44,7 +44,7 @@ struct Item<'a> {
 
 impl Prints {
     /// Reads a lump, and gives the paths that it includes.
-    pub(crate) fn read(&mut self, text: &Text, is_decorate: bool) -> Vec<String> {
+    pub(crate) fn read(&mut self, text: &NamedText, is_decorate: bool) -> Vec<String> {
         let tokens =
             Tokens::of(&text.bytes, if is_decorate { Syntax::DECORATE } else { Syntax::TERRAIN })
                 .tokens;
@@ -60,7 +60,7 @@ impl Prints {
         includes.map(|pair| pair[1].text().into()).collect()
     }
 
-    fn decal(&mut self, text: &Text, item: &Item<'_>) -> Option<()> {
+    fn decal(&mut self, text: &NamedText, item: &Item<'_>) -> Option<()> {
         const KINDS: [&str; 7] =
             ["decal", "decalgroup", "fader", "stretcher", "slider", "colorchanger", "combiner"];
         let pair = item.head.windows(2).rfind(|pair| KINDS.iter().any(|kind| pair[0].is(kind)))?;
@@ -86,7 +86,7 @@ impl Prints {
         Some(())
     }
 
-    fn actor(&mut self, text: &Text, item: &Item<'_>) -> Option<()> {
+    fn actor(&mut self, text: &NamedText, item: &Item<'_>) -> Option<()> {
         let head = &item.head[item.head.iter().rposition(|token| token.is("actor"))?..];
         let name = head.get(1)?.text();
         let parent = head.get(3).filter(|_| head[2].is_symbol(b':'));
@@ -121,7 +121,7 @@ impl Prints {
 
     fn property(
         &mut self,
-        text: &Text,
+        text: &NamedText,
         before: Option<&Token>,
         key: &Token,
         next: Option<&Token>,
@@ -151,7 +151,7 @@ impl Prints {
         Ok((name, value))
     }
 
-    fn check_delays(&mut self, text: &Text, delays: &[Range<usize>]) {
+    fn check_delays(&mut self, text: &NamedText, delays: &[Range<usize>]) {
         if let [only] = delays {
             let finding = Finding::warning("this is one end of a range").with_help(
                 "give both `Player.BootPrintDelayTime0` and `Player.BootPrintDelayTime1`",
@@ -180,8 +180,8 @@ impl Prints {
         })
     }
 
-    /// What is wrong in these lumps, now that all of TERRAIN is known.
-    pub(crate) fn problems(&self, world: &World<'_>) -> Vec<Problem> {
+    /// What is wrong in these lumps, given the names of all bootprints, stock ones included.
+    pub(crate) fn problems(&self, bootprints: &[&str]) -> Vec<Problem> {
         let decals = || self.decals.values().map(|decal| decal.name.as_str());
         let mut problems = self.problems.clone();
         let mut report = |name: &str, problem: &Problem, known: &mut dyn Iterator<Item = &str>| {
@@ -197,19 +197,16 @@ impl Prints {
                 report(name, problem, &mut std::iter::once(STOCK_DECAL).chain(decals()));
             }
         }
-        let stock = defaults::stock(Block::Bootprint, world.engine);
         for (name, problem) in &self.bootprint_uses {
-            if world.bootprint(name).is_none()
-                && !stock.iter().any(|known| known.eq_ignore_ascii_case(name))
-            {
-                report(name, problem, &mut world.names(Block::Bootprint));
+            if !bootprints.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+                report(name, problem, &mut bootprints.iter().copied());
             }
         }
         problems
     }
 }
 
-fn undefined(text: &Text, noun: &str, name: &Token) -> Problem {
+fn undefined(text: &NamedText, noun: &str, name: &Token) -> Problem {
     Problem::new(
         text,
         Finding::warning(format_args!("no {noun} is called `{name}`")).spanning(name.span()),

@@ -1,97 +1,14 @@
 //! The state that an engine is in once it has read every lump, and the questions it answers.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use lumpkit_core::{Finding, Result, ResultExt, text::Printable};
-use serde::{Serialize, Serializer, ser::SerializeMap};
+use lumpkit_core::{Result, ResultExt, text::Printable};
+use serde::Serialize;
 
-use crate::{Engine, Files, Value, defaults, files::Text, glob::Glob, keywords::Block, shade};
-
-/// The line that decided something.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Origin {
-    /// The file, or the archive and lump.
-    pub file: Arc<str>,
-    /// Counted from 1.
-    pub line: usize,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
-/// A property's final value.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Setting {
-    /// `None` for a name that is not set.
-    pub value: Option<Value>,
-    /// `None` for the engine's default.
-    pub origin: Option<Origin>,
-}
-
-/// A splash, terrain, bootprint or player class, after all overrides.
-///
-/// Its JSON form is one object: `name`, each property under its keyword, and `defined_at` and
-/// `set_at` for the origins.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Resolved {
-    /// As its definition spells it.
-    pub name: String,
-    /// Where it was last defined from scratch. `None` if the engine defines it.
-    pub origin: Option<Origin>,
-    /// Whether it comes from the engine's own TERRAIN, which was not among the files. Only what
-    /// the files modify is then known.
-    pub is_stock: bool,
-    /// By keyword.
-    pub properties: IndexMap<&'static str, Setting>,
-}
-
-impl Resolved {
-    pub(crate) fn new(
-        name: &str,
-        origin: Option<Origin>,
-        defaults: impl IntoIterator<Item = (&'static str, Option<Value>)>,
-    ) -> Self {
-        let settings =
-            defaults.into_iter().map(|(key, value)| (key, Setting { value, origin: None }));
-        Self { name: name.into(), origin, is_stock: false, properties: settings.collect() }
-    }
-
-    /// A property's value.
-    pub fn get(&self, keyword: &str) -> Option<&Value> {
-        self.properties.get(keyword)?.value.as_ref()
-    }
-
-    pub(crate) fn set(&mut self, keyword: &'static str, value: Option<Value>, origin: Origin) {
-        self.properties.insert(keyword, Setting { value, origin: Some(origin) });
-    }
-}
-
-impl Serialize for Resolved {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("name", &self.name)?;
-        self.properties
-            .iter()
-            .try_for_each(|(key, setting)| map.serialize_entry(key, &setting.value))?;
-        if self.is_stock {
-            map.serialize_entry("stock", &true)?;
-        }
-        let origins = self
-            .properties
-            .iter()
-            .filter_map(|(key, setting)| Some((key, setting.origin.as_ref()?)));
-        map.serialize_entry("defined_at", &self.origin)?;
-        map.serialize_entry("set_at", &origins.collect::<IndexMap<_, _>>())?;
-        map.end()
-    }
-}
+use crate::{
+    Engine, Files, Origin, Problem, Resolved, Value, defaults, glob::Glob, keywords::Block, shade,
+};
 
 /// What one flat does.
 #[derive(Debug, Clone, Serialize)]
@@ -111,35 +28,6 @@ pub struct Floor<'a> {
     pub bootprint_from: Option<&'a Origin>,
     /// The prints' colour as `rr gg bb`, unless it is named, or needs pixels that are not at hand.
     pub colour: Option<String>,
-}
-
-/// A finding, with the text that its span points into.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Problem {
-    /// The file, or the archive and lump.
-    pub file: Arc<str>,
-    /// Its content.
-    pub text: Arc<[u8]>,
-    /// The line that the span begins on.
-    pub line: Option<usize>,
-    /// What is wrong.
-    pub finding: Finding,
-}
-
-impl Problem {
-    pub(crate) fn new(text: &Text, finding: Finding) -> Self {
-        let line = finding.span.as_ref().map(|span| text.line(span.start));
-        Self { file: text.name.clone(), text: text.bytes.clone(), line, finding }
-    }
-
-    /// The finding for where its text is not shown: it names the file and line, and has no span.
-    pub fn located(&self) -> Finding {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let mut finding = self.finding.clone().within(format_args!("{}{line}", self.file));
-        finding.span = None;
-        finding
-    }
 }
 
 /// What [`Files::load`] gives.
