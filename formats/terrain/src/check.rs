@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use lumpkit_core::{Context, Finding, Result, ShortName};
 use lumpkit_lexer::Game;
 
-use crate::{Engine, Files, Problem, files, load, origin::NamedText};
+use crate::{Engine, Files, Problem, load, load_order, origin::NamedText};
 
 /// The findings of each TERRAIN lump in a scope. Each depends on all the others, so they are
 /// found together.
@@ -55,7 +55,7 @@ fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
     for list in &mut findings {
         list.sort_by_key(|finding| finding.span.as_ref().map_or(usize::MAX, |span| span.start));
     }
-    let terrains = lumps.iter().filter(|(_, place)| files::is_terrain(place));
+    let terrains = lumps.iter().filter(|(_, place)| load_order::is_terrain(place));
     Ok(Survey {
         findings,
         places: terrains.map(|(lump, _)| ptr::from_ref(*lump).addr()).zip(0..).collect(),

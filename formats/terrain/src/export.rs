@@ -251,7 +251,7 @@ impl Exporter<'_> {
 
     fn floors(&mut self) -> Vec<Statement> {
         let (world, target) = (self.world, self.target);
-        let (rules, flats) = (&world.terrain_rules, &world.files.flats);
+        let (rules, flats) = (&world.terrain_rules, &world.files.flats.by_name);
         for (glob, pattern, rule) in &rules.patterns {
             if !flats.keys().any(|flat| glob.matches(flat)) {
                 self.lose(

@@ -44,9 +44,6 @@ pub(crate) fn load<'a>(
     let solid = Resolved::new("Solid", None, defaults::properties(Block::Terrain, engine));
     world.terrains.insert("solid".into(), Entry { resolved: solid, reset_at: 0, locked_at: None });
 
-    let mut sources: Vec<_> =
-        files.lumps.iter().filter(|lump| lump.game.is_none_or(|own| own == game)).collect();
-    sources.sort_by_key(|lump| lump.is_vterrain);
     let mut loader = Loader {
         world,
         game,
@@ -56,7 +53,7 @@ pub(crate) fn load<'a>(
         open_section: None,
         references: Vec::new(),
     };
-    for source in sources {
+    for source in files.terrain_in_order(game) {
         loader.lump(source);
     }
     loader.finish()

@@ -112,9 +112,9 @@ impl World<'_> {
     /// The archives' flats. Where there are none, the flats that the lumps name one by one.
     pub fn flats(&self) -> Vec<&str> {
         let named = self.terrain_rules.named.keys().chain(self.bootprint_rules.named.keys());
-        match self.files.flats.is_empty() {
+        match self.files.flats.by_name.is_empty() {
             true => named.map(String::as_str).collect::<IndexSet<_>>().into_iter().collect(),
-            false => self.files.flats.keys().map(String::as_str).collect(),
+            false => self.files.flats.by_name.keys().map(String::as_str).collect(),
         }
     }
 
@@ -141,7 +141,11 @@ impl World<'_> {
         let shade = bootprint.and_then(|bootprint| bootprint.get("shade"));
         let colour = match shade.and_then(Value::maxout) {
             Some(maxout) => {
-                let average = self.files.average_colour(&flat).within(Printable(&flat))?;
+                let average = self
+                    .files
+                    .flats
+                    .average_colour(&flat, &self.files.limits)
+                    .within(Printable(&flat))?;
                 average.map(|colour| shade::max_out(colour, maxout as u8))
             }
             None => shade.and_then(Value::as_text).and_then(shade::parse),
