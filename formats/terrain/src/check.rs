@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use lumpkit_core::{Context, Finding, Result, ShortName};
 use lumpkit_lexer::Game;
 
-use crate::{Engine, Files, Problem, load, load_order, origin::NamedText};
+use crate::{Engine, Problem, TerrainSources, load, load_order, origin::NamedText};
 
 /// The findings of each TERRAIN lump in a scope. Each depends on all the others, so they are
 /// found together.
@@ -28,27 +28,32 @@ pub(crate) fn lump(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> 
 
 fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
     let lumps: Vec<_> = context.lumps().collect();
-    let mut files = Files::new(*context.limits());
-    files.add_lumps("", &lumps)?;
+    let mut sources = TerrainSources::new(*context.limits());
+    sources.add_lumps("", &lumps)?;
     if let Some(bytes) = loose {
         let stem = context.file().and_then(|path| path.file_stem()).unwrap_or_default();
-        files.add_terrain(NamedText::new("", bytes), ShortName::new(stem.as_encoded_bytes()), None);
+        sources.add_terrain(
+            NamedText::new("", bytes),
+            ShortName::new(stem.as_encoded_bytes()),
+            None,
+        );
     }
     // Other formats have other engines, so an unknown one does not stop the check.
     let chosen = context.option("engine").map(str::parse::<Engine>).transpose();
-    let engine = chosen.clone().ok().flatten().unwrap_or_else(|| files.engine());
+    let engine = chosen.clone().ok().flatten().unwrap_or_else(|| sources.engine());
     let unknown = chosen
         .err()
         .map(|error| Finding::warning(error).with_help(format_args!("checked for {engine}")));
 
-    let mut findings = vec![Vec::from_iter(unknown); files.lumps.len()];
+    let mut findings = vec![Vec::from_iter(unknown); sources.lumps.len()];
     let places: HashMap<_, _> =
-        files.lumps.iter().map(|lump| address(&lump.text.bytes)).zip(0..).collect();
-    for problem in problems(&files, engine, Game::chosen(context)?) {
+        sources.lumps.iter().map(|lump| address(&lump.text.bytes)).zip(0..).collect();
+    for problem in problems(&sources, engine, Game::chosen(context)?) {
         // DECALDEF and DECORATE have no codec, so the last TERRAIN speaks for them.
         let place = places.get(&address(&problem.text)).copied();
         let finding = if place.is_some() { problem.finding } else { problem.located() };
-        if let Some(list) = findings.get_mut(place.unwrap_or(files.lumps.len().saturating_sub(1))) {
+        if let Some(list) = findings.get_mut(place.unwrap_or(sources.lumps.len().saturating_sub(1)))
+        {
             list.push(finding);
         }
     }
@@ -63,14 +68,19 @@ fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
 }
 
 /// The problems in one game, or else in each game that the lumps mention, once each.
-fn problems(files: &Files, engine: Engine, chosen: Option<Game>) -> impl Iterator<Item = Problem> {
-    let mut games = chosen.map_or_else(|| files.games(), |game| vec![game]);
+fn problems(
+    sources: &TerrainSources,
+    engine: Engine,
+    chosen: Option<Game>,
+) -> impl Iterator<Item = Problem> {
+    let mut games = chosen.map_or_else(|| sources.games(), |game| vec![game]);
     if games.is_empty() {
         games.push(Game::Doom);
     }
     let any_game = if chosen.is_some() { &games } else { Game::ALL };
     let mut distinct = IndexMap::new();
-    for problem in games.iter().flat_map(|&game| load::load(files, engine, game, any_game).problems)
+    for problem in
+        games.iter().flat_map(|&game| load::load(sources, engine, game, any_game).problems)
     {
         let Finding { span, message, severity, .. } = problem.finding.clone();
         let known = distinct.entry((address(&problem.text), span, message)).or_insert(problem);

@@ -4,7 +4,7 @@ use lumpkit_core::{
 };
 use lumpkit_lexer::Lines;
 
-use crate::{Document, Statement, check, keywords::Shape, model, write};
+use crate::{Statement, TerrainText, check, keywords::Shape, model, write};
 
 /// The codec of TERRAIN and VTERRAIN. Its checks heed the options `engine` and `game`.
 #[derive(Debug, Clone, Copy)]
@@ -29,7 +29,7 @@ impl Format for Terrain {
 }
 
 fn looks_like_terrain(file: &Candidate<'_>) -> bool {
-    let nodes = Document::parse(file.head).nodes;
+    let nodes = TerrainText::parse(file.head).nodes;
     let says_so =
         || file.path.is_some_and(|path| path.to_lump_name().to_text().contains("TERRAIN"));
     // Comments may fill the whole head, and prose may begin with "Floor" or "Terrain".
@@ -44,13 +44,13 @@ fn looks_like_terrain(file: &Candidate<'_>) -> bool {
 }
 
 impl Codec for Terrain {
-    type Value = Document;
+    type Value = TerrainText;
 
-    fn decode(&self, bytes: &[u8], _context: &Context<'_>) -> Result<Document> {
-        Ok(Document::parse(bytes))
+    fn decode(&self, bytes: &[u8], _context: &Context<'_>) -> Result<TerrainText> {
+        Ok(TerrainText::parse(bytes))
     }
 
-    fn encode(&self, document: &Document, _context: &Context<'_>) -> Result<Vec<u8>> {
+    fn encode(&self, document: &TerrainText, _context: &Context<'_>) -> Result<Vec<u8>> {
         Ok(document.to_bytes())
     }
 
@@ -58,7 +58,7 @@ impl Codec for Terrain {
         check::lump(bytes, context).unwrap_or_else(|error| vec![error.into()])
     }
 
-    fn summarise(&self, document: &Document, _context: &Context<'_>) -> Result<Json> {
+    fn summarise(&self, document: &TerrainText, _context: &Context<'_>) -> Result<Json> {
         let lines = Lines::of(&document.to_bytes());
         let rows = document.statements()?.into_iter().zip(&document.nodes).map(|(statement, node)| {
             let details = match &statement {
@@ -71,12 +71,12 @@ impl Codec for Terrain {
         rows.collect()
     }
 
-    fn update(&self, mut document: Document, edited: Json) -> Result<Document> {
+    fn update(&self, mut document: TerrainText, edited: Json) -> Result<TerrainText> {
         document.update(&json::from_json::<Vec<Statement>>(edited)?)?;
         Ok(document)
     }
 
-    fn set(&self, mut document: Document, key: &str, new: Option<&str>) -> Result<Document> {
+    fn set(&self, mut document: TerrainText, key: &str, new: Option<&str>) -> Result<TerrainText> {
         if key.starts_with(|first: char| first.is_ascii_digit()) {
             let mut edited = json::to_json(&document)?;
             json::set(&mut edited, key, new)?;

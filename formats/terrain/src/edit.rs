@@ -4,7 +4,7 @@ use lumpkit_core::{Error, Result, text::Printable};
 use lumpkit_lexer::{Edits, Game, nearest, number, word_or_quote};
 
 use crate::{
-    Document, Statement, Value,
+    Statement, TerrainText, Value,
     keywords::{Block, Keyword, Shape},
     tree::Node,
     write::{self, INDENT},
@@ -12,7 +12,7 @@ use crate::{
 
 const FORMS: &str = "keys look like terrain/Water/footclip, floor/FWATER1 or defaultterrain";
 
-impl Document {
+impl TerrainText {
     /// Sets what a path leads to, or removes it when `new` is `None`.
     ///
     /// | Path | Value |

@@ -7,8 +7,8 @@ use lumpkit_core::{Error, Result, Severity, text::Printable};
 use lumpkit_lexer::{Game, error_at, lost_bytes};
 
 use crate::{
-    Assignment, Definition, Document, Engine, Files, Origin, Properties, Resolved, Statement,
-    Value, World, defaults, glob::Glob, keywords::Block, lint, load, write,
+    Assignment, Definition, Engine, Origin, Properties, Resolved, Statement, TerrainSources,
+    TerrainText, Value, World, defaults, glob::Glob, keywords::Block, lint, load, write,
 };
 
 const TICS_A_SECOND: f64 = 35.0;
@@ -22,17 +22,17 @@ const FOOTSTEPS: [[&str; 3]; 5] = [
     ["rightstepsounds", "rightstepsound", "rightstepsounds"],
 ];
 
-/// The result of [`Files::export`].
+/// The result of [`TerrainSources::export`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Export {
     /// One lump in place of all that were read.
-    pub document: Document,
+    pub document: TerrainText,
     /// What the target cannot hold, each with the line that it came from.
     pub losses: Vec<String>,
 }
 
-impl Files {
+impl TerrainSources {
     /// Rewrites all the TERRAIN for `target`, with patterns expanded against the flats.
     ///
     /// Without `source`, that is the engine whose keywords the lumps use, or else the other one.
@@ -73,7 +73,7 @@ impl Files {
             phases[2].push((game, exporter.floors()));
         }
         let statements = phases.into_iter().map(sections).collect::<Result<Vec<_>>>()?.concat();
-        let document = Document::from_statements(&statements)?;
+        let document = TerrainText::from_statements(&statements)?;
         losses.extend(lost_bytes(&document.to_bytes()));
         Ok(Export { document, losses: losses.into_iter().collect() })
     }
@@ -251,7 +251,7 @@ impl Exporter<'_> {
 
     fn floors(&mut self) -> Vec<Statement> {
         let (world, target) = (self.world, self.target);
-        let (rules, flats) = (&world.terrain_rules, &world.files.flats.by_name);
+        let (rules, flats) = (&world.terrain_rules, &world.sources.flats.by_name);
         for (glob, pattern, rule) in &rules.patterns {
             if !flats.keys().any(|flat| glob.matches(flat)) {
                 self.lose(

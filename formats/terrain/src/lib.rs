@@ -1,18 +1,18 @@
 //! TERRAIN, as GZDoom and k8vavoom read it.
 //!
-//! A [`Document`] is one lump, kept byte for byte. [`Files`] gathers many in load order, and
-//! loads them into a [`World`] that says what each flat does.
+//! A [`TerrainText`] is one lump, kept byte for byte. [`TerrainSources`] gathers many in load
+//! order, and loads them into a [`World`] that says what each flat does.
 //!
 //! ```
-//! use lumpkit_terrain::{Document, Engine, Files, Game, Value};
+//! use lumpkit_terrain::{TerrainText, Engine, TerrainSources, Game, Value};
 //!
-//! let mut lump = Document::parse(b"terrain Mud { footclip 4 } // shallow\nfloor MUD1 Mud\n");
+//! let mut lump = TerrainText::parse(b"terrain Mud { footclip 4 } // shallow\nfloor MUD1 Mud\n");
 //! lump.set("terrain/mud/footclip", Some("6"))?;
 //! assert_eq!(lump.to_bytes(), b"terrain Mud { footclip 6 } // shallow\nfloor MUD1 Mud\n");
 //!
-//! let mut files = Files::default();
-//! files.add_file("terrain.txt", &lump.to_bytes());
-//! let world = files.load(Engine::GzDoom, Game::Doom);
+//! let mut sources = TerrainSources::default();
+//! sources.add_file("terrain.txt", &lump.to_bytes());
+//! let world = sources.load(Engine::GzDoom, Game::Doom);
 //! let floor = world.floor("mud1")?;
 //! assert_eq!(floor.terrain.and_then(|mud| mud.get("footclip")), Some(&Value::Integer(6)));
 //! assert_eq!(floor.terrain_from.map(|origin| origin.line), Some(2));
@@ -21,11 +21,11 @@
 
 mod check;
 mod codec;
+mod decals_and_players;
 mod defaults;
 mod edit;
 mod engine;
 mod export;
-mod files;
 mod flats;
 mod glob;
 mod keywords;
@@ -35,9 +35,9 @@ mod load_order;
 mod model;
 mod origin;
 mod parse;
-mod prints;
 mod resolved;
 mod shade;
+mod sources;
 mod text;
 mod tree;
 mod update;
@@ -47,14 +47,22 @@ mod write;
 pub use codec::Terrain;
 pub use engine::Engine;
 pub use export::Export;
-pub use files::Files;
 use lumpkit_core::{Registry, Result};
 pub use lumpkit_lexer::Game;
 pub use model::{Assignment, Definition, Properties, Statement, Value};
 pub use origin::{Origin, Problem};
 pub use resolved::{Resolved, Setting};
-pub use text::Document;
+pub use sources::TerrainSources;
+pub use text::TerrainText;
 pub use world::{Floor, World};
+
+/// The old name of [`TerrainSources`]. Use that instead.
+#[deprecated(since = "0.2.0", note = "use `TerrainSources`")]
+pub use sources::TerrainSources as Files;
+
+/// The old name of [`TerrainText`]. Use that instead.
+#[deprecated(since = "0.2.0", note = "use `TerrainText`")]
+pub use text::TerrainText as Document;
 
 /// Registers this crate's formats.
 pub fn register(registry: &mut Registry) -> Result<()> {

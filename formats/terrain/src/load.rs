@@ -6,17 +6,17 @@ use lumpkit_core::{Finding, Severity, text::BYTE_ORDER_MARK};
 use lumpkit_lexer::{Game, Token, suggest};
 
 use crate::{
-    Engine, Files, Problem, Resolved, Value, World, defaults,
-    files::Source,
+    Engine, Problem, Resolved, TerrainSources, Value, World, defaults,
     glob::Glob,
     keywords::{Block, Keyword, Shape},
     lint, model,
     origin::NamedText,
+    sources::SourceLump,
     tree::Node,
     world::{Entry, Rule, Rules, Table},
 };
 
-impl Files {
+impl TerrainSources {
     /// Reads the lumps as an engine does for a game, except that it goes on after an error.
     pub fn load(&self, engine: Engine, game: Game) -> World<'_> {
         load(self, engine, game, &[game])
@@ -25,13 +25,13 @@ impl Files {
 
 /// Loads the sections for `game`. Outside sections, the stock names of `any_game` count as defined.
 pub(crate) fn load<'a>(
-    files: &'a Files,
+    sources: &'a TerrainSources,
     engine: Engine,
     game: Game,
     any_game: &[Game],
 ) -> World<'a> {
     let mut world = World {
-        files,
+        sources,
         engine,
         splashes: Table::new(),
         terrains: Table::new(),
@@ -53,7 +53,7 @@ pub(crate) fn load<'a>(
         open_section: None,
         references: Vec::new(),
     };
-    for source in files.terrain_in_order(game) {
+    for source in sources.terrain_in_order(game) {
         loader.lump(source);
     }
     loader.finish()
@@ -84,7 +84,7 @@ impl<'a> Loader<'a, '_> {
         self.world.problems.push(Problem::new(text, finding));
     }
 
-    fn lump(&mut self, source: &'a Source) {
+    fn lump(&mut self, source: &'a SourceLump) {
         let (text, engine) = (&source.text, self.world.engine);
         if source.is_vterrain && !engine.is_vavoom() {
             return self
@@ -341,7 +341,7 @@ impl<'a> Loader<'a, '_> {
                 true
             }
             Some(name) if node.is("animator") => {
-                if let Some(finding) = self.world.files.prints.check_animator(name) {
+                if let Some(finding) = self.world.sources.decals_and_players.check_animator(name) {
                     self.report(text, finding);
                 }
                 true
@@ -374,7 +374,7 @@ impl<'a> Loader<'a, '_> {
         }
         if self.world.engine.is_vavoom() {
             let bootprints: Vec<_> = self.world.names(Block::Bootprint).collect();
-            let problems = self.world.files.prints.problems(&bootprints);
+            let problems = self.world.sources.decals_and_players.problems(&bootprints);
             self.world.problems.extend(problems);
         }
         self.world

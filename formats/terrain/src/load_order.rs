@@ -8,15 +8,15 @@ use lumpkit_core::{
 };
 use lumpkit_lexer::Game;
 
-use crate::{Files, files::Source, origin::NamedText};
+use crate::{TerrainSources, origin::NamedText, sources::SourceLump};
 
-impl Files {
+impl TerrainSources {
     /// Adds a loose file. It is TERRAIN unless its name says VTERRAIN, DECALDEF or DECORATE.
     pub fn add_file(&mut self, path: &str, bytes: &[u8]) {
         let name = ShortName::of_path(&Name::from(path.replace('\\', "/")));
         let text = NamedText::new(&Printable(path).to_string(), bytes);
         match name.is_any(&["DECALDEF", "DECORATE"]) {
-            true => drop(self.prints.read(&text, name == "DECORATE")),
+            true => drop(self.decals_and_players.read(&text, name == "DECORATE")),
             false => self.add_terrain(text, name, None),
         }
     }
@@ -64,7 +64,7 @@ impl Files {
         }
         scripts.reverse();
         while let Some((lump, is_decorate)) = scripts.pop() {
-            let included = self.prints.read(&read(lump)?, is_decorate);
+            let included = self.decals_and_players.read(&read(lump)?, is_decorate);
             let found =
                 included.iter().rev().filter_map(|path| unread.remove(&path.to_ascii_lowercase()));
             scripts.extend(found.map(|lump| (lump, is_decorate)));
@@ -73,11 +73,11 @@ impl Files {
     }
 
     /// The lumps that a game loads: every TERRAIN in the order added, and then every VTERRAIN.
-    pub(crate) fn terrain_in_order(&self, game: Game) -> Vec<&Source> {
-        let mut sources: Vec<_> =
+    pub(crate) fn terrain_in_order(&self, game: Game) -> Vec<&SourceLump> {
+        let mut lumps: Vec<_> =
             self.lumps.iter().filter(|lump| lump.game.is_none_or(|own| own == game)).collect();
-        sources.sort_by_key(|lump| lump.is_vterrain);
-        sources
+        lumps.sort_by_key(|lump| lump.is_vterrain);
+        lumps
     }
 }
 

@@ -179,11 +179,11 @@ fn unknown(node: &mut Node, block: Block) -> Option<&'static Keyword> {
         Kind::Symbol => Finding::error(format_args!("this `{key}` belongs to nothing")),
         _ => Finding::error(format_args!("`{key}` is no {} keyword", block.noun())),
     };
-    let homes = [Block::Terrain, Block::Extension, Block::Splash, Block::Bootprint];
-    let home = homes.into_iter().find_map(|home| Some((home, home.find_token(key)?)));
+    let blocks = [Block::Terrain, Block::Extension, Block::Splash, Block::Bootprint];
+    let right_block = blocks.into_iter().find(|other| other.find_token(key).is_some());
     let mut meant = None;
-    if let Some((home, _)) = home {
-        problem = problem.with_help(format_args!("it belongs in a `{}` block", home.noun()));
+    if let Some(right_block) = right_block {
+        problem = problem.with_help(format_args!("it belongs in a `{}` block", right_block.noun()));
     } else if key.is("basedecal") {
         problem = problem.with_help("k8vavoom retired it in 2021");
     } else if let Some(near) = nearest(&key.text(), block.names()) {

@@ -12,14 +12,14 @@ use crate::{Engine, Statement, model, parse, tree::Node, write};
 ///
 /// Its serde form is its list of [`Statement`]s.
 #[derive(Debug, Clone)]
-pub struct Document {
+pub struct TerrainText {
     pub(crate) nodes: Vec<Node>,
     pub(crate) marks: Vec<(Mark, Range<usize>)>,
     pub(crate) encoding_problem: Option<Finding>,
     tail: Vec<u8>,
 }
 
-impl Document {
+impl TerrainText {
     /// Reads a lump. Any bytes will do: what makes no sense is kept, for a check to report.
     pub fn parse(text: &[u8]) -> Self {
         let Tokens { tokens, tail, marks, .. } = Tokens::of(text, Syntax::TERRAIN);
@@ -65,13 +65,13 @@ impl Document {
     }
 }
 
-impl Serialize for Document {
+impl Serialize for TerrainText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.statements().map_err(ser::Error::custom)?.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Document {
+impl<'de> Deserialize<'de> for TerrainText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::from_statements(&Vec::deserialize(deserializer)?).map_err(de::Error::custom)
     }

@@ -4,12 +4,12 @@ use lumpkit_core::Result;
 use lumpkit_lexer::{Edits, Step, align};
 
 use crate::{
-    Document, Properties, Statement, Value, edit,
+    Properties, Statement, TerrainText, Value, edit,
     keywords::{Block, Shape},
     write,
 };
 
-impl Document {
+impl TerrainText {
     /// Makes it say these statements, and keeps the text of all that has not changed.
     pub fn update(&mut self, statements: &[Statement]) -> Result<()> {
         // A trip through text refuses what cannot be written, and gives each value one form.
@@ -98,15 +98,15 @@ fn amend(text: &[u8], old: &Statement, new: &Statement) -> Option<Vec<u8>> {
     }
     let mut edits = Edits::new(&text);
     if write::head(old).ok()? != write::head(new).ok()? {
-        edits.replace(Document::parse(&text).nodes.first()?.head_span(), write::head(new).ok()?);
+        edits.replace(TerrainText::parse(&text).nodes.first()?.head_span(), write::head(new).ok()?);
     }
     let text = edits.apply();
-    let result = Document::parse(&text).statements().ok()?;
+    let result = TerrainText::parse(&text).statements().ok()?;
     matches!(&result[..], [only] if only == new && same_order(only, new)).then_some(text)
 }
 
 fn change(text: &[u8], block: Block, key: &str, value: Option<&Value>) -> Option<Vec<u8>> {
-    let (document, keyword) = (Document::parse(text), block.find(key)?);
+    let (document, keyword) = (TerrainText::parse(text), block.find(key)?);
     let (owner, mut edits) = (document.nodes.first()?, Edits::new(text));
     let old: Vec<_> = edit::uses(owner, block, keyword).collect();
     match value {

@@ -7,7 +7,8 @@ use lumpkit_core::{Result, ResultExt, text::Printable};
 use serde::Serialize;
 
 use crate::{
-    Engine, Files, Origin, Problem, Resolved, Value, defaults, glob::Glob, keywords::Block, shade,
+    Engine, Origin, Problem, Resolved, TerrainSources, Value, defaults, glob::Glob,
+    keywords::Block, shade,
 };
 
 /// What one flat does.
@@ -30,10 +31,10 @@ pub struct Floor<'a> {
     pub colour: Option<String>,
 }
 
-/// What [`Files::load`] gives.
+/// What [`TerrainSources::load`] gives.
 #[derive(Debug)]
 pub struct World<'a> {
-    pub(crate) files: &'a Files,
+    pub(crate) sources: &'a TerrainSources,
     pub(crate) engine: Engine,
     pub(crate) splashes: Table,
     pub(crate) terrains: Table,
@@ -112,9 +113,9 @@ impl World<'_> {
     /// The archives' flats. Where there are none, the flats that the lumps name one by one.
     pub fn flats(&self) -> Vec<&str> {
         let named = self.terrain_rules.named.keys().chain(self.bootprint_rules.named.keys());
-        match self.files.flats.by_name.is_empty() {
+        match self.sources.flats.by_name.is_empty() {
             true => named.map(String::as_str).collect::<IndexSet<_>>().into_iter().collect(),
-            false => self.files.flats.by_name.keys().map(String::as_str).collect(),
+            false => self.sources.flats.by_name.keys().map(String::as_str).collect(),
         }
     }
 
@@ -142,9 +143,9 @@ impl World<'_> {
         let colour = match shade.and_then(Value::maxout) {
             Some(maxout) => {
                 let average = self
-                    .files
+                    .sources
                     .flats
-                    .average_colour(&flat, &self.files.limits)
+                    .average_colour(&flat, &self.sources.limits)
                     .within(Printable(&flat))?;
                 average.map(|colour| shade::max_out(colour, maxout as u8))
             }
@@ -173,12 +174,12 @@ impl World<'_> {
     /// The player classes that DECORATE gives bootprint properties, after `PlayerPawn` with the
     /// defaults. Only k8vavoom has any.
     pub fn players(&self) -> Vec<Resolved> {
-        if self.engine.is_vavoom() { self.files.prints.players() } else { Vec::new() }
+        if self.engine.is_vavoom() { self.sources.decals_and_players.players() } else { Vec::new() }
     }
 
     /// The decals that DECALDEF gives a `BootPrint`. Only k8vavoom has any.
     pub fn decals(&self) -> Vec<Resolved> {
-        if self.engine.is_vavoom() { self.files.prints.decals() } else { Vec::new() }
+        if self.engine.is_vavoom() { self.sources.decals_and_players.decals() } else { Vec::new() }
     }
 
     pub(crate) fn table(&self, block: Block) -> &Table {

@@ -1,15 +1,15 @@
 use lumpkit_core::json::{from_json, json, to_json};
-use lumpkit_terrain::{Document, Engine, Files, Game};
+use lumpkit_terrain::{Engine, Game, TerrainSources, TerrainText};
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
 use crate::{files, floor, swamp};
 
-fn text_of(document: &Document) -> String {
+fn text_of(document: &TerrainText) -> String {
     String::from_utf8(document.to_bytes()).unwrap()
 }
 
 fn set(text: &str, path: &str, new: Option<&str>) -> String {
-    let mut document = Document::parse(text.as_bytes());
+    let mut document = TerrainText::parse(text.as_bytes());
     document.set(path, new).map_or_else(|error| error.to_string(), |()| text_of(&document))
 }
 
@@ -56,7 +56,7 @@ fn a_bad_edit_says_why() {
 
 #[test]
 fn an_update_keeps_the_comments() {
-    let mut document = Document::parse(swamp().as_bytes());
+    let mut document = TerrainText::parse(swamp().as_bytes());
     let mut edited = to_json(&document).unwrap();
     edited[1]["properties"]["footclip"] = json!(8.0);
     edited[3]["flats"] = json!(["a", "slime0[1-4]"]);
@@ -74,7 +74,7 @@ fn json_becomes_tidy_text_and_a_broken_lump_has_none() {
     ]);
     let expected = "terrain \"A b\"\n{\n    liquid\n    k8vavoom\n    {\n        optout\n    }\n}\n\nfloor F \"A b\"\n";
     assert_eq!(text_of(&from_json(statements).unwrap()), expected);
-    let error = to_json(&Document::parse(b"\n floor")).unwrap_err();
+    let error = to_json(&TerrainText::parse(b"\n floor")).unwrap_err();
     assert_eq!(error.to_string(), "line 2, column 2: `floor` lacks a name");
 }
 
@@ -140,9 +140,9 @@ proptest! {
     #[test]
     fn any_text_prints_back_and_loads(words in prop::collection::vec(select(WORDS), 0..24)) {
         let text = words.join(&b' ');
-        let mut document = Document::parse(&text);
+        let mut document = TerrainText::parse(&text);
         prop_assert_eq!(&document.to_bytes(), &text);
-        let mut files = Files::default();
+        let mut files = TerrainSources::default();
         files.add_file("a", &text);
         let has_error = !files.load(Engine::K8Vavoom, Game::Doom).problems().is_empty();
         prop_assert!(document.statements().is_ok() || has_error);
@@ -169,10 +169,10 @@ proptest! {
 
     #[test]
     fn json_and_updates_keep_the_meaning(old in tangled(), new in tangled()) {
-        let statements = Document::parse(new.as_bytes()).statements().unwrap();
-        let tidy: Document = from_json(to_json(&statements).unwrap()).unwrap();
+        let statements = TerrainText::parse(new.as_bytes()).statements().unwrap();
+        let tidy: TerrainText = from_json(to_json(&statements).unwrap()).unwrap();
         prop_assert_eq!(meaning(&text_of(&tidy)), meaning(&new));
-        let mut document = Document::parse(old.as_bytes());
+        let mut document = TerrainText::parse(old.as_bytes());
         document.update(&statements).unwrap();
         prop_assert_eq!(meaning(&text_of(&document)), meaning(&new));
     }

@@ -1,4 +1,4 @@
-use lumpkit_terrain::{Engine, Export, Files, Game};
+use lumpkit_terrain::{Engine, Export, Game, TerrainSources};
 
 use crate::{check, files, swamp, wad};
 
@@ -20,7 +20,7 @@ fn patterns_are_expanded_and_losses_listed() {
         ("SLIME05", &flat),
         ("F_END", b""),
     ];
-    let mut files = Files::default();
+    let mut files = TerrainSources::default();
     files.add_archive("m", &wad(&lumps)).unwrap();
     let export = files.export(None, Engine::GzDoom, None).unwrap();
     assert_eq!(

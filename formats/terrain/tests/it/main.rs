@@ -12,15 +12,15 @@ use lumpkit_core::{
     json::{Json, to_json},
     text::position,
 };
-use lumpkit_terrain::{Engine, Files, Game, Terrain};
+use lumpkit_terrain::{Engine, Game, Terrain, TerrainSources};
 use lumpkit_wad::Wad;
 
 fn swamp() -> String {
     std::fs::read_to_string(lumpkit_testkit::testdata("terrain/swamp.txt")).unwrap()
 }
 
-fn files(texts: &[&str]) -> Files {
-    let mut files = Files::default();
+fn files(texts: &[&str]) -> TerrainSources {
+    let mut files = TerrainSources::default();
     for (name, text) in ["a", "b", "c"].iter().zip(texts) {
         files.add_file(name, text.as_bytes());
     }
@@ -34,7 +34,7 @@ fn wad(lumps: &[(&str, &[u8])]) -> Archive {
     )
 }
 
-fn floor(files: &Files, engine: Engine, game: Game, flat: &str) -> Json {
+fn floor(files: &TerrainSources, engine: Engine, game: Game, flat: &str) -> Json {
     to_json(&files.load(engine, game).floor(flat).unwrap()).unwrap()
 }
 

@@ -8,7 +8,7 @@ use lumpkit_indexed::{Image, Palette};
 use lumpkit_pk3::Pk3;
 use lumpkit_terrain::{
     Engine::{self, GzDoom, K8Vavoom, ZDoom},
-    Files, Game,
+    Game, TerrainSources,
 };
 
 use crate::{files, floor, wad};
@@ -255,7 +255,7 @@ fn sections_follow_the_game() {
 
 #[test]
 fn vterrain_comes_last_and_only_in_k8vavoom() {
-    let mut files = Files::default();
+    let mut files = TerrainSources::default();
     let archive = wad(&[("VTERRAIN", b"floor F Solid"), ("TERRAIN", b"terrain T { } floor F T")]);
     files.add_archive("mod.wad", &archive).unwrap();
     assert_eq!(files.engine(), K8Vavoom);
@@ -309,7 +309,7 @@ fn flatpic_brightens_the_flats_mean_colour() {
             ("F", &flat),
             ("F_END", b""),
         ];
-        let mut files = Files::default();
+        let mut files = TerrainSources::default();
         files.add_archive("mod.wad", &wad(&lumps)).unwrap();
         assert_eq!(floor(&files, K8Vavoom, Game::Doom, "F")["colour"], colour);
     }
@@ -323,7 +323,7 @@ fn players_and_decals_are_read_with_their_defaults() {
     let more = b"#include \"more\"\nactor Runner:Walker { Player.BaseBootPrintDecal \"Hoof\" }";
     let decaldef =
         b"decal Hoof { pic bootprint }\ndecal Goo 12 { pic G k8vavoom { BootPrint VanillaAcid } }";
-    let mut files = Files::default();
+    let mut files = TerrainSources::default();
     files
         .add_archive("m", &wad(&[("DECORATE", decorate), ("MORE", more), ("DECALDEF", decaldef)]))
         .unwrap();
@@ -360,7 +360,7 @@ fn a_pk3_has_filter_folders_and_png_flats() {
         Lump::new("flats/f.png", flat),
         Lump::new("filter/game-hexen/terrain.txt", "bootprint B { flat f shade flatpic }"),
     ];
-    let mut files = Files::default();
+    let mut files = TerrainSources::default();
     files.add_archive("mod.pk3", &Archive::with_lumps(&Pk3, lumps)).unwrap();
     assert_eq!(floor(&files, K8Vavoom, Game::Hexen, "F")["colour"], "28 28 28");
     assert_eq!(floor(&files, K8Vavoom, Game::Doom, "F")["bootprint"], Json::Null);

@@ -6,7 +6,7 @@ use lumpkit_core::{
     Container, Data, Limits,
     json::{from_json, to_json},
 };
-use lumpkit_terrain::{Document, Engine, Files, Game};
+use lumpkit_terrain::{Engine, Game, TerrainSources, TerrainText};
 use lumpkit_testkit::{corpus, files_in, iwad, python, testdata};
 use lumpkit_wad::Wad;
 
@@ -21,9 +21,9 @@ fn is_retired(path: &Path) -> bool {
 fn every_corpus_file_prints_back_and_passes_for_its_engine() {
     for path in files_in(&corpus("terrain")) {
         let text = fs::read(&path).unwrap();
-        let document = Document::parse(&text);
+        let document = TerrainText::parse(&text);
         assert_eq!(document.to_bytes(), text, "{path:?}");
-        let tidy: Document = from_json(to_json(&document).unwrap()).unwrap();
+        let tidy: TerrainText = from_json(to_json(&document).unwrap()).unwrap();
         assert_eq!(tidy.statements().unwrap(), document.statements().unwrap(), "{path:?}");
 
         let is_vavoom = path.file_name().unwrap().to_string_lossy().starts_with("k8");
@@ -37,7 +37,7 @@ fn every_corpus_file_prints_back_and_passes_for_its_engine() {
 #[test]
 #[ignore = "needs the corpus"]
 fn gzdooms_own_lump_does_the_same_after_export() {
-    let (mut original, mut exported) = (Files::default(), Files::default());
+    let (mut original, mut exported) = (TerrainSources::default(), TerrainSources::default());
     original.add_file("gzdoom", &fs::read(corpus("terrain/gzdoom.txt")).unwrap());
     exported.add_file(
         "k8",
@@ -81,7 +81,7 @@ fn zdoom_loads_an_export_and_obeys_it() {
     let freedoom =
         Wad.read(&Data::open(iwad("freedoom2.wad")).unwrap(), &Limits::default()).unwrap();
     let export = |texts: &[&[u8]], target| {
-        let mut files = Files::default();
+        let mut files = TerrainSources::default();
         files.add_archive("freedoom2.wad", &freedoom).unwrap();
         texts.iter().for_each(|text| files.add_file("terrain", text));
         files.export(None, target, None).unwrap().document.to_bytes()

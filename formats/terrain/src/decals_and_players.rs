@@ -22,9 +22,9 @@ const NUMBERS: [(&str, f64); 6] = [
 const FLAGS: [&str; 3] =
     ["Player.BootPrintEnabled", "Player.BootPrintFlip", "Player.BootPrintFlipOffset"];
 
-/// The maps are by lower-case name.
+/// The decals, animators and player classes of those lumps. The maps are by lower-case name.
 #[derive(Debug, Default)]
-pub(crate) struct Prints {
+pub(crate) struct DecalsAndPlayers {
     /// Each decal and decal group, with its `BootPrint` if it has one.
     decals: IndexMap<String, Resolved>,
     animators: IndexMap<String, String>,
@@ -42,7 +42,7 @@ struct Item<'a> {
     body: &'a [Token],
 }
 
-impl Prints {
+impl DecalsAndPlayers {
     /// Reads a lump, and gives the paths that it includes.
     pub(crate) fn read(&mut self, text: &NamedText, is_decorate: bool) -> Vec<String> {
         let tokens =

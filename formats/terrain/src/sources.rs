@@ -3,37 +3,40 @@
 use lumpkit_core::{Limits, ShortName};
 use lumpkit_lexer::Game;
 
-use crate::{Document, Engine, flats::Flats, keywords::Shape, origin::NamedText, prints::Prints};
+use crate::{
+    Engine, TerrainText, decals_and_players::DecalsAndPlayers, flats::Flats, keywords::Shape,
+    origin::NamedText,
+};
 
 /// Archives and loose files, in load order: their TERRAIN, VTERRAIN, DECALDEF and DECORATE lumps,
 /// their flats and their palette.
 #[derive(Debug, Default)]
-pub struct Files {
-    pub(crate) lumps: Vec<Source>,
-    pub(crate) prints: Prints,
+pub struct TerrainSources {
+    pub(crate) lumps: Vec<SourceLump>,
+    pub(crate) decals_and_players: DecalsAndPlayers,
     pub(crate) flats: Flats,
     pub(crate) limits: Limits,
 }
 
 /// A TERRAIN or VTERRAIN lump.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct SourceLump {
     pub(crate) text: NamedText,
-    pub(crate) document: Document,
+    pub(crate) document: TerrainText,
     pub(crate) is_vterrain: bool,
     /// The game of the PK3 filter folder that it is in.
     pub(crate) game: Option<Game>,
 }
 
-impl Files {
+impl TerrainSources {
     /// No files yet. The limits apply to each lump that is read.
     pub fn new(limits: Limits) -> Self {
         Self { limits, ..Self::default() }
     }
 
     pub(crate) fn add_terrain(&mut self, text: NamedText, name: ShortName, game: Option<Game>) {
-        let document = Document::parse(&text.bytes);
-        self.lumps.push(Source { text, document, is_vterrain: name == "VTERRAIN", game });
+        let document = TerrainText::parse(&text.bytes);
+        self.lumps.push(SourceLump { text, document, is_vterrain: name == "VTERRAIN", game });
     }
 
     /// Whether there is any TERRAIN or VTERRAIN.
@@ -57,7 +60,7 @@ impl Files {
 
     /// The games that some section or filter folder is for.
     pub(crate) fn games(&self) -> Vec<Game> {
-        let mentions = |lump: &Source, game| {
+        let mentions = |lump: &SourceLump, game| {
             lump.game == Some(game)
                 || lump.document.nodes.iter().any(|node| node.shape() == Some(Shape::If(game)))
         };
