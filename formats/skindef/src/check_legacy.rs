@@ -17,7 +17,7 @@ use nom::{
 };
 
 use crate::{
-    SimpleSkin, SimpleText, assets, check_s_skin,
+    SSkin, SSkinText, assets, check_s_skin,
     words::{LEGACY_ONLY_SOUNDS, LEGACY_SOUNDS},
 };
 
@@ -38,7 +38,7 @@ pub(crate) fn check(text: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> 
     };
     let sounds = || LEGACY_SOUNDS.map(|(key, _)| key).into_iter().chain(LEGACY_ONLY_SOUNDS);
     let keys = || ["name", "sprite", "face"].into_iter().chain(sounds());
-    let (mut findings, mut skin, mut input) = (Vec::new(), SimpleSkin::default(), text);
+    let (mut findings, mut skin, mut input) = (Vec::new(), SSkin::default(), text);
     while let Ok((rest, key)) = key(input) {
         let name = String::from_utf8_lossy(key).to_ascii_lowercase();
         // It drops the first two characters of a sound's key, and of its value, unseen.
@@ -82,7 +82,7 @@ pub(crate) fn check(text: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> 
     }
     findings.extend(check_s_skin::pictures(
         &skin,
-        &SimpleText::parse(text).0.sections[0],
+        &SSkinText::parse(text).0.sections[0],
         false,
         context,
     )?);

@@ -6,7 +6,7 @@ use lumpkit_core::{Context, Finding, Result, ShortName, text::Printable};
 use lumpkit_lexer::{Game, suggest};
 
 use crate::{
-    SimpleSkin, SimpleText, Sound,
+    SSkin, SSkinText, Sound,
     assets::{self, Sprites},
     s_skin::{self, KEYS, ZANDRONUM_KEYS},
     standard,
@@ -18,7 +18,7 @@ use crate::{
 const FEWEST_LUMPS: usize = 23;
 
 pub(crate) fn check(
-    text: &SimpleText,
+    text: &SSkinText,
     is_skininfo: bool,
     context: &Context<'_>,
 ) -> Result<Vec<Finding>> {
@@ -31,7 +31,7 @@ pub(crate) fn check(
     }
     let played = Game::chosen(context)?;
     for block in text.blocks() {
-        let skin = SimpleSkin::read(block, &mut findings);
+        let skin = SSkin::read(block, &mut findings);
         findings.extend(
             block
                 .entries
@@ -148,7 +148,7 @@ pub(crate) fn implied_sprite(next: Option<ShortName>) -> Option<String> {
 }
 
 pub(crate) fn pictures(
-    skin: &SimpleSkin,
+    skin: &SSkin,
     block: &Section,
     is_skininfo: bool,
     context: &Context<'_>,

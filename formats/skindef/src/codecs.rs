@@ -7,18 +7,18 @@ use lumpkit_lexer::{Game, encoding_problem};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::{
-    Animation, SimpleSkin, SimpleText, Skin, SkindefText, check_legacy, check_s_skin,
-    check_skindef, frames, preview, s_skin, skindef::Role,
+    Animation, SSkin, SSkinText, Skin, SkindefText, check_legacy, check_s_skin, check_skindef,
+    frames, preview, s_skin, skindef::Role,
 };
 
 /// The codec of SKINDEF.
 #[derive(Debug, Clone, Copy)]
 pub struct Skindef;
 
-/// The codecs of the `key = value` skins.
+/// The codecs of `S_SKIN` and SKININFO, the `key = value` skins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Simple {
+pub enum SkinLump {
     /// `S_SKIN`. It is checked for ZDoom, or for Doom Legacy if the option `engine` is `legacy`.
     SSkin,
     /// Zandronum's SKININFO.
@@ -107,7 +107,7 @@ impl Codec for Skindef {
     }
 }
 
-impl Format for Simple {
+impl Format for SkinLump {
     fn info(&self) -> FormatInfo {
         match self {
             Self::SSkin => FormatInfo::new("s-skin", "Player skin of Doom Legacy and ZDoom").text(),
@@ -125,7 +125,7 @@ impl Format for Simple {
             Self::Skininfo => lump.is_named("SKININFO"),
         };
         let looks_it = || {
-            let text = SimpleText::parse(lump.head);
+            let text = SSkinText::parse(lump.head);
             let entries = text.blocks().next().map_or(&[][..], |block| &block.entries);
             let is_known = |entry: &crate::tree::Entry| {
                 entry.sign.is_some() && s_skin::known_keys().any(|key| entry.key.is(key))
@@ -146,14 +146,14 @@ impl Format for Simple {
     }
 }
 
-impl Codec for Simple {
-    type Value = SimpleText;
+impl Codec for SkinLump {
+    type Value = SSkinText;
 
-    fn decode(&self, bytes: &[u8], _: &Context<'_>) -> Result<SimpleText> {
-        Ok(SimpleText::parse(bytes))
+    fn decode(&self, bytes: &[u8], _: &Context<'_>) -> Result<SSkinText> {
+        Ok(SSkinText::parse(bytes))
     }
 
-    fn encode(&self, text: &SimpleText, _: &Context<'_>) -> Result<Vec<u8>> {
+    fn encode(&self, text: &SSkinText, _: &Context<'_>) -> Result<Vec<u8>> {
         Ok(text.to_bytes())
     }
 
@@ -162,7 +162,7 @@ impl Codec for Simple {
             context.option("engine").is_some_and(|engine| engine.eq_ignore_ascii_case("legacy"));
         let mut findings = in_order(bytes, || match self {
             Self::SSkin if is_legacy => check_legacy::check(bytes, context),
-            _ => check_s_skin::check(&SimpleText::parse(bytes), *self == Self::Skininfo, context),
+            _ => check_s_skin::check(&SSkinText::parse(bytes), *self == Self::Skininfo, context),
         });
         let has_skindef = context
             .home()
@@ -173,20 +173,20 @@ impl Codec for Simple {
         findings
     }
 
-    fn preview(&self, text: &SimpleText, context: &Context<'_>) -> Result<Vec<Preview>> {
+    fn preview(&self, text: &SSkinText, context: &Context<'_>) -> Result<Vec<Preview>> {
         Ok(preview::for_gallery(&text.to_bytes(), context))
     }
 
-    fn update(&self, mut text: SimpleText, edited: Json) -> Result<SimpleText> {
+    fn update(&self, mut text: SSkinText, edited: Json) -> Result<SSkinText> {
         text.update(&one_or_many(edited)?).map(|()| text)
     }
 
-    fn set(&self, mut text: SimpleText, key: &str, new: Option<&str>) -> Result<SimpleText> {
+    fn set(&self, mut text: SSkinText, key: &str, new: Option<&str>) -> Result<SSkinText> {
         text.set(key, new).map(|()| text)
     }
 }
 
-fn one_or_many(json: Json) -> Result<Vec<SimpleSkin>> {
+fn one_or_many(json: Json) -> Result<Vec<SSkin>> {
     if json.is_array() { json::from_json(json) } else { Ok(vec![json::from_json(json)?]) }
 }
 
@@ -202,7 +202,7 @@ impl<'de> Deserialize<'de> for SkindefText {
     }
 }
 
-impl Serialize for SimpleText {
+impl Serialize for SSkinText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.skins().map_err(ser::Error::custom)?[..] {
             [only] if !self.has_braces() => only.serialize(serializer),
@@ -211,7 +211,7 @@ impl Serialize for SimpleText {
     }
 }
 
-impl<'de> Deserialize<'de> for SimpleText {
+impl<'de> Deserialize<'de> for SSkinText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let json = Json::deserialize(deserializer)?;
         let is_list = json.is_array();

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use lumpkit_core::{Result, text::Printable};
 use lumpkit_lexer::Game;
 
-use crate::{Action, SimpleSkin, Skin, Sound, s_skin, standard, words::LEGACY_SOUNDS};
+use crate::{Action, SSkin, Skin, Sound, s_skin, standard, words::LEGACY_SOUNDS};
 
 /// The result of a conversion.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Converted<T> {
     pub losses: Vec<String>,
 }
 
-impl SimpleSkin {
+impl SSkin {
     /// As a SKINDEF, with its game's own animations written out.
     pub fn to_skindef(&self) -> Result<Converted<Skin>> {
         let game = self.game.unwrap_or_default();
@@ -61,11 +61,11 @@ impl SimpleSkin {
 
 impl Skin {
     /// As an `S_SKIN` for a game, whose own animations it then has.
-    pub fn to_s_skin(&self, game: Game) -> Result<Converted<SimpleSkin>> {
+    pub fn to_s_skin(&self, game: Game) -> Result<Converted<SSkin>> {
         let mut losses = Vec::new();
         let sprite_of =
             |action| self.animations.get(&action)?.sprite.clone().or_else(|| self.sprite.clone());
-        let value = SimpleSkin {
+        let value = SSkin {
             name: self.name.clone(),
             sprite: sprite_of(Action::Idle).or_else(|| self.sprite.clone()),
             crouchsprite: sprite_of(Action::Crouching).or_else(|| sprite_of(Action::Crawling)),
@@ -73,7 +73,7 @@ impl Skin {
             gender: self.gender,
             game: s_skin::game(game.as_str()).filter(|&game| game != Game::Doom),
             sounds: self.simple_sounds(&mut losses),
-            ..SimpleSkin::default()
+            ..SSkin::default()
         };
         if s_skin::game(game.as_str()).is_none() {
             losses.push(format!("the game: S_SKIN cannot name {game}"));

@@ -4,7 +4,7 @@ use lumpkit_core::{Archive, Error, Namespace, Result, ResultExt, Role, text::Pri
 use lumpkit_lexer::Game;
 
 use crate::{
-    Converted, SimpleSkin, SimpleText, Skin, SkindefText, check_s_skin::implied_sprite,
+    Converted, SSkin, SSkinText, Skin, SkindefText, check_s_skin::implied_sprite,
     codecs::has_sections,
 };
 
@@ -15,7 +15,7 @@ pub enum AnySkin {
     /// From SKINDEF.
     Skindef(Skin),
     /// From `S_SKIN` or SKININFO.
-    Simple(SimpleSkin),
+    Simple(SSkin),
 }
 
 impl AnySkin {
@@ -23,7 +23,7 @@ impl AnySkin {
     pub fn in_text(text: &[u8]) -> Result<Vec<Self>> {
         match has_sections(text) {
             true => Ok(vec![Self::Skindef(SkindefText::parse(text).skin()?)]),
-            false => Ok(SimpleText::parse(text).skins()?.into_iter().map(Self::Simple).collect()),
+            false => Ok(SSkinText::parse(text).skins()?.into_iter().map(Self::Simple).collect()),
         }
     }
 
@@ -46,7 +46,7 @@ impl AnySkin {
             for mut skin in
                 lump.data.bytes().and_then(|text| Self::in_text(&text)).within(&lump.name)?
             {
-                if let Self::Simple(SimpleSkin { sprite: sprite @ None, .. }) = &mut skin {
+                if let Self::Simple(SSkin { sprite: sprite @ None, .. }) = &mut skin {
                     *sprite = implied_sprite(places.get(index + 1).map(|next| next.name));
                 }
                 skins.push(skin);
@@ -72,7 +72,7 @@ impl AnySkin {
 
     /// Its name, which is empty if it has none.
     pub fn name(&self) -> &str {
-        let (Self::Skindef(Skin { name, .. }) | Self::Simple(SimpleSkin { name, .. })) = self;
+        let (Self::Skindef(Skin { name, .. }) | Self::Simple(SSkin { name, .. })) = self;
         name.as_deref().unwrap_or_default()
     }
 
@@ -95,7 +95,7 @@ impl AnySkin {
         match self {
             Self::Skindef(skin) => {
                 let Converted { value, losses } = skin.to_s_skin(game)?;
-                Ok(Converted { value: SimpleText::from_skin(&value)?.to_bytes(), losses })
+                Ok(Converted { value: SSkinText::from_skin(&value)?.to_bytes(), losses })
             }
             Self::Simple(skin) if skin.name.is_none() || skin.sprite.is_none() => {
                 let key = if skin.name.is_none() { "name" } else { "sprite" };

@@ -30,20 +30,32 @@ mod standard;
 mod tree;
 mod words;
 
-pub use codecs::{Simple, Skindef};
+pub use codecs::{SkinLump, Skindef};
 pub use convert::Converted;
 pub use find::AnySkin;
 pub use frames::{Frame, Modifier};
 use lumpkit_core::{Registry, Result};
 pub use lumpkit_lexer::Game;
-pub use s_skin::{SimpleSkin, SimpleText};
+pub use s_skin::{SSkin, SSkinText};
 pub use skin::{Animation, Skin, Step};
 pub use skindef::SkindefText;
 pub use words::{Action, Gender, Sound};
 
+/// The old name of [`SkinLump`]. Use that instead.
+#[deprecated(since = "0.2.0", note = "use `SkinLump`")]
+pub use codecs::SkinLump as Simple;
+
+/// The old name of [`SSkin`]. Use that instead.
+#[deprecated(since = "0.2.0", note = "use `SSkin`")]
+pub use s_skin::SSkin as SimpleSkin;
+
+/// The old name of [`SSkinText`]. Use that instead.
+#[deprecated(since = "0.2.0", note = "use `SSkinText`")]
+pub use s_skin::SSkinText as SimpleText;
+
 /// Registers this crate's formats.
 pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register_codec(Skindef)?;
-    registry.register_codec(Simple::SSkin)?;
-    registry.register_codec(Simple::Skininfo)
+    registry.register_codec(SkinLump::SSkin)?;
+    registry.register_codec(SkinLump::Skininfo)
 }

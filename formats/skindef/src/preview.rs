@@ -9,9 +9,7 @@ use lumpkit_core::{
 use lumpkit_indexed::{Image, Png, animate};
 use lumpkit_picture::Picture;
 
-use crate::{
-    Action, AnySkin, SimpleSkin, Skin, Step, assets::Sprites, check_s_skin::implied_sprite,
-};
+use crate::{Action, AnySkin, SSkin, Skin, Step, assets::Sprites, check_s_skin::implied_sprite};
 
 impl Step {
     /// Its picture from one side, 1 for the front to 8, among the archives of a context.
@@ -65,7 +63,7 @@ pub(crate) fn for_gallery(text: &[u8], context: &Context<'_>) -> Vec<Preview> {
         context.note(format_args!("only its first {MOST_SHOWN} skins are drawn"));
     }
     for mut skin in skins.into_iter().take(MOST_SHOWN) {
-        if let AnySkin::Simple(SimpleSkin { sprite: sprite @ None, .. }) = &mut skin {
+        if let AnySkin::Simple(SSkin { sprite: sprite @ None, .. }) = &mut skin {
             *sprite = implied_sprite(next.map(|next| next.name));
         }
         let Ok(animated) = skin.animated() else { continue };

@@ -19,8 +19,10 @@ pub(crate) const ZANDRONUM_KEYS: [&str; 4] = ["hidden", "cheat", "color", "dstau
 /// A player skin, as `S_SKIN` describes it. It uses the game's own animations.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+// Serde shows the name in errors and in some formats, so it keeps the released one.
+#[serde(rename = "SimpleSkin", expecting = "struct SimpleSkin")]
 #[non_exhaustive]
-pub struct SimpleSkin {
+pub struct SSkin {
     /// What players choose it by.
     pub name: Option<String>,
     /// If not given, the first four letters of the next lump.
@@ -46,9 +48,9 @@ pub struct SimpleSkin {
 
 /// An `S_SKIN` or SKININFO lump, with its comments, spelling and mistakes.
 ///
-/// Its serde form is a [`SimpleSkin`], or a list of them if the text has braces.
+/// Its serde form is a [`SSkin`], or a list of them if the text has braces.
 #[derive(Debug, Clone)]
-pub struct SimpleText(pub(crate) Tree);
+pub struct SSkinText(pub(crate) Tree);
 
 pub(crate) fn gender(word: &str) -> Option<Gender> {
     match &*word.to_ascii_lowercase() {
@@ -72,7 +74,7 @@ pub(crate) fn known_keys() -> impl Iterator<Item = &'static str> {
         .chain(ZANDRONUM_KEYS)
 }
 
-impl SimpleSkin {
+impl SSkin {
     /// The lump that ZDoom plays for a sound. `ds` keys win over `*` keys, wherever they stand.
     pub fn sound(&self, sound: Sound) -> Option<&str> {
         let family = sound.family();
@@ -170,19 +172,19 @@ fn scale(text: &str) -> Result<f64> {
         .ok_or_else(|| Error::invalid(format_args!("`{}` is not a number", Printable(text))))
 }
 
-impl SimpleText {
+impl SSkinText {
     /// Reads a lump. Any bytes will do: what makes no sense is kept, for a check to report.
     pub fn parse(text: &[u8]) -> Self {
         Self(Tree::of_tokens(text))
     }
 
     /// Writes one skin as a tidy `S_SKIN`.
-    pub fn from_skin(skin: &SimpleSkin) -> Result<Self> {
+    pub fn from_skin(skin: &SSkin) -> Result<Self> {
         Ok(Self::parse(skin.lines("")?.as_bytes()))
     }
 
     /// Writes skins as a tidy SKININFO.
-    pub fn from_skins(skins: &[SimpleSkin]) -> Result<Self> {
+    pub fn from_skins(skins: &[SSkin]) -> Result<Self> {
         let blocks = skins.iter().map(|skin| Ok(skin.braced()? + "\n"));
         Ok(Self::parse(blocks.collect::<Result<Vec<_>>>()?.join("\n").as_bytes()))
     }
@@ -193,9 +195,9 @@ impl SimpleText {
     }
 
     /// The skin of an `S_SKIN`, or each of a SKININFO.
-    pub fn skins(&self) -> Result<Vec<SimpleSkin>> {
+    pub fn skins(&self) -> Result<Vec<SSkin>> {
         let mut findings = self.brace_problems();
-        let skins = self.blocks().map(|section| SimpleSkin::read(section, &mut findings)).collect();
+        let skins = self.blocks().map(|section| SSkin::read(section, &mut findings)).collect();
         self.0.ensure_readable(&findings).map(|()| skins)
     }
 
@@ -253,7 +255,7 @@ impl SimpleText {
     }
 
     /// Makes it describe these skins, and keeps the text of all that has not changed.
-    pub fn update(&mut self, skins: &[SimpleSkin]) -> Result<()> {
+    pub fn update(&mut self, skins: &[SSkin]) -> Result<()> {
         let old = self.skins()?;
         if !self.has_braces() && skins.len() != 1 {
             return Err(Error::invalid("an S_SKIN holds one skin"));
@@ -277,7 +279,7 @@ impl SimpleText {
                 group.set(edits, &changed.collect::<Result<Vec<_>>>()?);
             }
             let added =
-                skins.iter().skip(old.len()).map(SimpleSkin::braced).collect::<Result<Vec<_>>>()?;
+                skins.iter().skip(old.len()).map(SSkin::braced).collect::<Result<Vec<_>>>()?;
             if !added.is_empty() {
                 edits.append(&added.join("\n"));
             }

@@ -1,5 +1,5 @@
 use lumpkit_core::Scope;
-use lumpkit_skindef::{Simple, Skindef};
+use lumpkit_skindef::{SkinLump, Skindef};
 
 use crate::{check, sample, wad};
 
@@ -8,7 +8,7 @@ fn the_samples_are_clean() {
     assert_eq!(check(Skindef, &sample("skindef"), &Scope::default().context()), [""; 0]);
     for engine in ["gzdoom", "legacy"] {
         let scope = Scope::default().with_option("engine", engine);
-        assert_eq!(check(Simple::SSkin, &sample("s_skin"), &scope.context()), [""; 0]);
+        assert_eq!(check(SkinLump::SSkin, &sample("s_skin"), &scope.context()), [""; 0]);
     }
 }
 
@@ -64,7 +64,7 @@ fn what_the_archive_lacks_is_reported() {
 fn an_s_skin_takes_its_frames_from_the_lumps_after_it() {
     let archive = wad(&[("BOB1B0", "x"), ("SKINDEF", ""), ("S_SKIN1", "name = B")], "BOB1A0");
     assert_eq!(
-        check(Simple::SSkin, "name = B", &Scope::default().with_archive(archive).context_of(2)),
+        check(SkinLump::SSkin, "name = B", &Scope::default().with_archive(archive).context_of(2)),
         [
             "warning at : sprite BOB1 lacks the player's frames BCDEFGHIJKLMNOPQRSTUVW",
             "warning at : GZDoom skips a skin that fewer than 23 lumps follow, counting those of later archives",
@@ -77,7 +77,7 @@ fn an_s_skin_takes_its_frames_from_the_lumps_after_it() {
 fn zdoom_and_legacy_have_different_complaints() {
     let text = "name = Old Sarge\nsprite BOB1\ngender = femal\ndsjump = HOP\ndsouch = DSOW\n*jmup = HOP\ngame = strife\nface\t= BOB";
     assert_eq!(
-        check(Simple::SSkin, text, &Scope::default().with_option("game", "doom").context()),
+        check(SkinLump::SSkin, text, &Scope::default().with_option("game", "doom").context()),
         [
             "error at Sarge: ZDoom stops reading here, for a value is one word; put the value in quotes",
             "error at sprite: ZDoom stops reading here, for want of `=`",
@@ -88,7 +88,7 @@ fn zdoom_and_legacy_have_different_complaints() {
         ]
     );
     assert_eq!(
-        check(Simple::SSkin, text, &Scope::default().with_option("engine", "legacy").context()),
+        check(SkinLump::SSkin, text, &Scope::default().with_option("engine", "legacy").context()),
         [
             "error at Sarge: Doom Legacy rejects `Sarge`",
             "error at gender: Doom Legacy rejects `gender`",

@@ -3,7 +3,7 @@
 use std::{fs, io::Cursor};
 
 use lumpkit_core::{Container, Data, Limits, Scope};
-use lumpkit_skindef::{Action, AnySkin, Simple, SimpleText, Skindef, SkindefText};
+use lumpkit_skindef::{Action, AnySkin, SSkinText, SkinLump, Skindef, SkindefText};
 use lumpkit_testkit::{corpus, files_in, iwad};
 use lumpkit_wad::Wad;
 
@@ -14,8 +14,8 @@ use crate::{check, sample};
 fn every_corpus_skin_prints_back_and_passes() {
     for path in files_in(&corpus("skins")) {
         let text = fs::read_to_string(path).unwrap();
-        assert_eq!(SimpleText::parse(text.as_bytes()).to_bytes(), text.as_bytes());
-        assert_eq!(check(Simple::Skininfo, &text, &Scope::default().context()), [""; 0]);
+        assert_eq!(SSkinText::parse(text.as_bytes()).to_bytes(), text.as_bytes());
+        assert_eq!(check(SkinLump::Skininfo, &text, &Scope::default().context()), [""; 0]);
         assert!(!AnySkin::in_text(text.as_bytes()).unwrap()[0].name().is_empty());
     }
 }
@@ -27,7 +27,7 @@ fn freedooms_player_passes_and_is_animated_at_the_skins_rate() {
         Wad.read(&Data::open(iwad("freedoom2.wad")).unwrap(), &Limits::default()).unwrap();
     let scope = Scope::default().with_archive(freedoom);
     assert_eq!(check(Skindef, &sample("skindef"), &scope.context()), [""; 0]);
-    assert_eq!(check(Simple::SSkin, &sample("s_skin"), &scope.context()), [""; 0]);
+    assert_eq!(check(SkinLump::SSkin, &sample("s_skin"), &scope.context()), [""; 0]);
 
     let skin = SkindefText::parse(sample("skindef").as_bytes()).skin().unwrap();
     let file = skin.preview(Action::Running, 3, &scope.context()).unwrap();

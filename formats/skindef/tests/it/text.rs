@@ -1,7 +1,7 @@
 //! Reading, writing and editing.
 
 use lumpkit_core::json::{from_json, json, to_json};
-use lumpkit_skindef::{Action, Game, Gender, SimpleText, Skin, SkindefText, Sound};
+use lumpkit_skindef::{Action, Game, Gender, SSkinText, Skin, SkindefText, Sound};
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
 use crate::sample;
@@ -63,7 +63,7 @@ fn defaults_come_from_the_game_and_from_info() {
 fn s_skin_is_read_as_zdoom_reads_it() {
     let text = "NAME = \"A B\" sprite=bob1 /* c */ crouchsprite =\nBOB2 face = BOB gender = Object scale = .5\n\
         game = hexen class = C dsoof = OOF *grunt = GRUNT *pain25 = P1 *pain = P2 *pain50 = P3\nflags = A|B c";
-    let skin = SimpleText::parse(text.as_bytes()).skins().unwrap().remove(0);
+    let skin = SSkinText::parse(text.as_bytes()).skins().unwrap().remove(0);
     let mut model = to_json(&skin).unwrap();
     model["sounds"].take();
     assert_eq!(
@@ -106,7 +106,7 @@ fn a_skindef_edit_touches_only_its_own_bytes() {
 
 #[test]
 fn skins_in_braces_are_edited_by_name_or_index() {
-    let mut text = SimpleText::parse(b"{ name = A } // one\n{\n\tname = B\n}\n");
+    let mut text = SSkinText::parse(b"{ name = A } // one\n{\n\tname = B\n}\n");
     assert!(text.set("face", Some("BOB")).is_err());
     text.set("b/face", Some("BOB")).unwrap();
     text.set("0/name", Some("C D")).unwrap();
@@ -139,8 +139,8 @@ fn one_update_removes_changes_and_adds() {
         b"[Hat]\n[hat]\nb = 4 ; why\nd = 5\ne = 6\n[Info]\nName = N\n[Boot]\n"
     );
 
-    let mut text = SimpleText::parse(b"class = C\nface");
-    text.update(&SimpleText::parse(b"name = N face = BOB").skins().unwrap()).unwrap();
+    let mut text = SSkinText::parse(b"class = C\nface");
+    text.update(&SSkinText::parse(b"name = N face = BOB").skins().unwrap()).unwrap();
     assert_eq!(text.to_bytes(), b"face = BOB\nname = N");
 }
 
@@ -151,15 +151,15 @@ fn keys_removed_together_take_their_line_and_spaces() {
         ("name = N class = C face = F\n", "name = N\n"),
         ("face = F /* why */ class = C\n", "/* why */\n"),
     ] {
-        let mut text = SimpleText::parse(old.as_bytes());
-        text.update(&SimpleText::parse(expected.as_bytes()).skins().unwrap()).unwrap();
+        let mut text = SSkinText::parse(old.as_bytes());
+        text.update(&SSkinText::parse(expected.as_bytes()).skins().unwrap()).unwrap();
         assert_eq!(String::from_utf8(text.to_bytes()).unwrap(), expected);
     }
 }
 
 #[test]
 fn a_repeated_sound_takes_its_last_place() {
-    let skins = SimpleText::parse(b"*pain = A *pain25 = B *pain = C").skins().unwrap();
+    let skins = SSkinText::parse(b"*pain = A *pain25 = B *pain = C").skins().unwrap();
     assert_eq!(skins[0].sound(Sound::Pain25A), Some("C"));
 }
 
@@ -181,12 +181,12 @@ proptest! {
         &b"[Idle]"[..], b"[", b"Frames", b"name", b"=", b"=", b" ", b"\t", b"\r\n", b"\"", b"//", b"/*", b";", b"{", b"}", b"\xFF", b"\0", b"A#",
     ],), 0..20)) {
         use lumpkit_core::{Codec, Scope};
-        use lumpkit_skindef::{Simple, Skindef};
+        use lumpkit_skindef::{SkinLump, Skindef};
         let text = words.concat();
         prop_assert_eq!(&SkindefText::parse(&text).to_bytes(), &text);
-        prop_assert_eq!(&SimpleText::parse(&text).to_bytes(), &text);
+        prop_assert_eq!(&SSkinText::parse(&text).to_bytes(), &text);
         let (zdoom, legacy) = (Scope::default(), Scope::default().with_option("engine", "legacy"));
-        let findings = [Skindef.check(&text, &zdoom.context()), Simple::Skininfo.check(&text, &zdoom.context()), Simple::SSkin.check(&text, &legacy.context())];
+        let findings = [Skindef.check(&text, &zdoom.context()), SkinLump::Skininfo.check(&text, &zdoom.context()), SkinLump::SSkin.check(&text, &legacy.context())];
         prop_assert!(findings.iter().flatten().filter_map(|finding| finding.span.clone()).all(|span| text.get(span).is_some()));
     }
 
@@ -204,7 +204,7 @@ proptest! {
     fn any_skininfo_updates_to_any_other([old, new] in prop::array::uniform2(prop::collection::vec(select(vec![
         "} {", "name = A", "name = B // c\n", "face = F\n", "*jump = J", "*jump = K\n", "x = 1", "y = 2\n", "\n",
     ]), 0..12))) {
-        let [mut text, new] = [old, new].map(|words| SimpleText::parse(format!("{{ {} }}", words.join(" ")).as_bytes()));
+        let [mut text, new] = [old, new].map(|words| SSkinText::parse(format!("{{ {} }}", words.join(" ")).as_bytes()));
         text.update(&new.skins().unwrap()).unwrap();
         prop_assert_eq!(text.skins().unwrap(), new.skins().unwrap());
     }
@@ -219,10 +219,10 @@ proptest! {
         }
         prop_assert_eq!(SkindefText::parse(&skindef.to_bytes()).skin().unwrap(), expected);
 
-        let mut simple = SimpleText::parse(sample("s_skin").as_bytes());
-        let mut expected = simple.skins().unwrap();
-        simple.set("class", Some(&name)).unwrap();
+        let mut s_skin = SSkinText::parse(sample("s_skin").as_bytes());
+        let mut expected = s_skin.skins().unwrap();
+        s_skin.set("class", Some(&name)).unwrap();
         expected[0].class = Some(name);
-        prop_assert_eq!(SimpleText::parse(&simple.to_bytes()).skins().unwrap(), expected);
+        prop_assert_eq!(SSkinText::parse(&s_skin.to_bytes()).skins().unwrap(), expected);
     }
 }
