@@ -14,7 +14,7 @@ use crate::{MAX_FRAMES, Pool, Sprite, acorn::SpriteFile, palette, pool::label};
 /// The file that holds what the pictures cannot.
 const LISTING: &str = "sprites.toml";
 
-type Files = BTreeMap<String, Vec<u8>>;
+type FilesByName = BTreeMap<String, Vec<u8>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,7 +26,7 @@ struct Listing {
     orders: BTreeMap<u16, Vec<u8>>,
 }
 
-pub(crate) fn write(pool: &Pool) -> Result<Files> {
+pub(crate) fn write(pool: &Pool) -> Result<FilesByName> {
     let mut listing = format!("slots = {}\n", pool.slots);
     if !pool.empty_at_end.is_empty() {
         listing += &format!("empty_at_end = {:?}\n", Vec::from_iter(&pool.empty_at_end));
@@ -38,7 +38,7 @@ pub(crate) fn write(pool: &Pool) -> Result<Files> {
         listing.extend(sprite.order.iter().map(|order| format!("orders.{number} = {order:?}\n")));
     }
     listing += "\n# The point of each picture that it is plotted by, as [x, y].\n[centres]\n";
-    let mut files = Files::new();
+    let mut files = FilesByName::new();
     for (number, frame, image) in pool.images() {
         listing += &format!("{number}_{frame} = [{}, {}]\n", image.left, image.top);
         // A centre that stood in the PNG too could be edited in the wrong place.
@@ -50,7 +50,7 @@ pub(crate) fn write(pool: &Pool) -> Result<Files> {
     Ok(files)
 }
 
-pub(crate) fn read(files: &Files, context: &Context<'_>) -> Result<Pool> {
+pub(crate) fn read(files: &FilesByName, context: &Context<'_>) -> Result<Pool> {
     let listing = files.iter().find(|(name, _)| name.eq_ignore_ascii_case(LISTING));
     let listing = listing.map(|(_, file)| read_listing(file)).transpose().within(LISTING)?;
     let mut builder = Builder::new(context);
