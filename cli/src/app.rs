@@ -14,25 +14,29 @@ use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use lumpkit_core::{Error, ErrorKind, Finding, Severity, json::Json, text::Printable};
-use lumpkit_dispatch::Dispatcher;
+use lumpkit_dispatch::{Dispatcher, operation::Operations};
+
+use crate::{wildcards, wording};
 
 const FINDINGS: u8 = 1;
 const FAILURE: u8 = 2;
 
 pub(crate) struct App {
     pub(crate) dispatcher: Dispatcher,
+    pub(crate) operations: Operations,
     /// For data. What goes here from a file must be [`Printable`] first.
     pub(crate) out: BufWriter<Stdout>,
-    is_quiet: bool,
+    pub(crate) is_quiet: bool,
     status: u8,
 }
 
 impl App {
-    pub(crate) fn new(dispatcher: Dispatcher, is_quiet: bool) -> Self {
+    pub(crate) fn new(dispatcher: Dispatcher, operations: Operations) -> Self {
         Self {
             dispatcher,
+            operations,
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
-            is_quiet,
+            is_quiet: false,
             status: 0,
         }
     }
@@ -66,9 +70,15 @@ impl App {
     /// Prints a note, warning or error on standard error. It does not change the exit status.
     pub(crate) fn tell(&mut self, finding: &Finding) {
         if !(self.is_quiet && finding.severity == Severity::Note) {
-            let (style, text) = (style_of(finding.severity), Printable(finding.to_string()));
+            let (style, text) =
+                (style_of(finding.severity), Printable(self.worded(finding).to_string()));
             self.message(format_args!("{style}{}:{style:#} {text}", finding.severity));
         }
+    }
+
+    /// The finding, with the flags and commands of its advice as they are typed here.
+    pub(crate) fn worded(&self, finding: &Finding) -> Finding {
+        finding.clone().worded(&|term| wording::spell(term, &self.operations))
     }
 
     fn message(&mut self, message: std::fmt::Arguments<'_>) {
@@ -77,7 +87,7 @@ impl App {
         let _ = anstream::stderr().write_all(format!("{message}\n").as_bytes());
     }
 
-    fn pass_on_notes(&mut self) {
+    pub(crate) fn pass_on_notes(&mut self) {
         self.dispatcher.take_notes().iter().for_each(|note| self.tell(note));
     }
 
@@ -86,13 +96,18 @@ impl App {
         self.status = self.status.max(FINDINGS);
     }
 
+    /// Makes the exit status 2.
+    pub(crate) fn mark_failure(&mut self) {
+        self.status = FAILURE;
+    }
+
     /// Does a job for each file, and goes on past one that fails.
     pub(crate) fn for_each(
         &mut self,
         paths: &[PathBuf],
         mut job: impl FnMut(&mut Self, &Path) -> Result<()>,
     ) -> Result<()> {
-        for path in paths {
+        for path in &wildcards::expand(paths)? {
             match job(self, path) {
                 Err(error) if is_closed_pipe(&error) => return Err(error),
                 Err(error) => self.fail(&error),
@@ -105,9 +120,12 @@ impl App {
     /// Reports a failure and sets the exit status.
     pub(crate) fn fail(&mut self, error: &anyhow::Error) {
         self.pass_on_notes();
-        self.tell(&Finding::error(format_args!("{error:#}")));
-        let is_no_match =
-            error.downcast_ref::<Error>().is_some_and(|error| error.kind() == ErrorKind::NotFound);
+        let ours = error.downcast_ref::<Error>();
+        match ours {
+            Some(ours) if error.chain().len() == 1 => self.tell(&ours.clone().into()),
+            _ => self.tell(&Finding::error(format_args!("{error:#}"))),
+        }
+        let is_no_match = ours.is_some_and(|error| error.kind() == ErrorKind::NotFound);
         self.status = self.status.max(if is_no_match { FINDINGS } else { FAILURE });
     }
 

@@ -1,16 +1,12 @@
 //! Arguments that several commands share.
 
-use std::{
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lumpkit_core::{Limit, Limits, WriteOptions, text::counted};
-use lumpkit_dispatch::Document;
+use lumpkit_core::{Limit, Limits};
 
-use crate::app::App;
+use crate::{app::App, format_options, wildcards};
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -87,16 +83,16 @@ pub(crate) struct Surroundings {
 
 fn key_and_value(text: &str) -> Result<(String, String)> {
     let (key, value) = text.split_once('=').context("write it as KEY=VALUE")?;
-    Ok((key.to_ascii_lowercase(), value.into()))
+    Ok((key.trim().to_ascii_lowercase(), value.into()))
 }
 
 impl Surroundings {
     /// Call it before opening the archive.
     pub(crate) fn load(&self, app: &mut App) -> Result<()> {
         for (key, value) in &self.options {
-            app.dispatcher = app.dispatcher.with_option(key, value);
+            format_options::set(app, key, value)?;
         }
-        for base in &self.base {
+        for base in &wildcards::expand(&self.base)? {
             app.dispatcher = app.dispatcher.with_base(app.dispatcher.open(base)?.archive().clone());
         }
         if let Some(palette) = &self.palette {
@@ -104,100 +100,4 @@ impl Surroundings {
         }
         Ok(())
     }
-}
-
-/// Where a command that changes a file puts the result.
-#[derive(Args)]
-pub(crate) struct InPlace {
-    /// Write here and leave the input alone; the extension chooses WAD or PK3
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Say what would be done, and write nothing
-    #[arg(long)]
-    dry_run: bool,
-}
-
-impl InPlace {
-    /// Says what was done, or in a dry run would have been.
-    pub(crate) fn report(&self, app: &mut App, done: impl std::fmt::Display) {
-        app.say(format_args!("{}{done}", if self.dry_run { "dry run: would have " } else { "" }));
-    }
-
-    pub(crate) fn save(&self, app: &mut App, document: Document) -> Result<()> {
-        match &self.output {
-            Some(output) => write(app, document, output, &Writing::plain(self.dry_run)),
-            None if self.dry_run => rehearse(app, &document, &WriteOptions::default()),
-            None => Ok(app.watch(|| document.save())?),
-        }
-    }
-}
-
-/// Where and how a command that makes an archive writes it.
-#[derive(Args)]
-pub(crate) struct NewArchive {
-    /// The archive to write; the extension chooses WAD or PK3
-    #[arg(short, long, value_name = "ARCHIVE")]
-    pub(crate) output: PathBuf,
-    #[command(flatten)]
-    pub(crate) writing: Writing,
-}
-
-#[derive(Args)]
-pub(crate) struct Writing {
-    /// Compress a PK3 anew, from 0 (stored) to 12
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=12))]
-    level: Option<u8>,
-    /// Drop dead space, and store equal lumps of a WAD once
-    #[arg(long)]
-    compact: bool,
-    /// Leave out what a WAD cannot hold of a PK3, instead of stopping
-    #[arg(long)]
-    pub(crate) lossy: bool,
-    /// Say what would be done, and write nothing
-    #[arg(long)]
-    dry_run: bool,
-}
-
-impl Writing {
-    fn plain(dry_run: bool) -> Self {
-        Self { level: None, compact: false, lossy: false, dry_run }
-    }
-}
-
-impl NewArchive {
-    pub(crate) fn save(&self, app: &mut App, document: Document) -> Result<()> {
-        write(app, document, &self.output, &self.writing)
-    }
-}
-
-/// Writes a document as the kind of archive that the path names, or else as the kind it is.
-pub(crate) fn write(
-    app: &mut App,
-    mut document: Document,
-    path: &Path,
-    writing: &Writing,
-) -> Result<()> {
-    document.convert_for(path, writing.lossy)?;
-    let mut options = WriteOptions::default();
-    (options.level, options.compact) = (writing.level, writing.compact);
-    if writing.dry_run {
-        return rehearse(app, &document, &options);
-    }
-    app.watch(|| document.save_as(path, &options))?;
-    if !document.is_loose() {
-        app.say(format_args!(
-            "wrote {} to {}",
-            counted(document.archive().lumps.len(), "lump"),
-            path.display()
-        ));
-    }
-    // The process is about to end, which frees thousands of lumps sooner than dropping them does.
-    std::mem::forget(document);
-    Ok(())
-}
-
-fn rehearse(app: &mut App, document: &Document, options: &WriteOptions) -> Result<()> {
-    let size = app.watch(|| document.measure(options))?;
-    app.say(format_args!("dry run: {size} bytes would be written"));
-    Ok(())
 }

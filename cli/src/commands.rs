@@ -1,28 +1,21 @@
-//! One module a command: arguments in, a library call, a report out.
+//! The commands that know no format. One module each: arguments in, a library call, a report out.
 
-mod build;
 mod cat;
 mod check;
-mod conversion;
 mod decode;
 mod diff;
-mod draw;
 mod edit;
 mod extract;
-mod fastspr;
 mod formats;
-mod gallery;
 mod list;
 mod manual;
 mod merge;
 mod pack;
 mod repack;
+#[cfg(feature = "script")]
 mod run;
 mod set;
 mod show;
-mod skin;
-mod terrain;
-mod things;
 mod verify;
 
 use anyhow::Result;
@@ -30,16 +23,16 @@ use anyhow::Result;
 use crate::app::App;
 
 macro_rules! commands {
-    ($($variant:ident($arguments:ty),)+) => {
+    ($($(#[$gate:meta])? $variant:ident($arguments:ty),)+) => {
         #[derive(clap::Subcommand)]
         pub(crate) enum Command {
-            $($variant($arguments),)+
+            $($(#[$gate])? $variant($arguments),)+
         }
 
         impl Command {
             pub(crate) fn run(self, app: &mut App) -> Result<()> {
                 match self {
-                    $(Self::$variant(command) => command.run(app),)+
+                    $($(#[$gate])? Self::$variant(command) => command.run(app),)+
                 }
             }
         }
@@ -66,14 +59,8 @@ commands! {
     Merge(merge::Merge),
     Diff(diff::Diff),
     Repack(repack::Repack),
-    Things(things::Things),
-    Terrain(terrain::Terrain),
-    Skin(skin::Skin),
-    Fastspr(fastspr::FastSpr),
+    #[cfg(feature = "script")]
     Run(run::Run),
-    Build(build::Build),
-    Gallery(gallery::Gallery),
-    Draw(draw::Draw),
     Formats(formats::Formats),
     Completions(manual::Completions),
     Man(manual::Man),

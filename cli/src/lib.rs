@@ -1,87 +1,101 @@
-//! The `lumpkit` command line as a function, so that a program can run it with formats of its own.
+//! Doom WAD and PK3 archives, read and rewritten without losing a byte.
 //!
-//! To work on archives from Rust, use [`lumpkit_dispatch`] with the registry of
-//! [`lumpkit_builtin`], as these examples do.
+//! This is the one crate that a program needs: it re-exports the others.
+//!
+//! # Change a thing
+//!
+//! ```
+//! # let temporary = tempfile::tempdir()?;
+//! # std::fs::copy(lumpkit_testkit::testdata("demo.wad"), temporary.path().join("mod.wad"))?;
+//! # std::env::set_current_dir(&temporary)?;
+//! use lumpkit::formats::things::HexenThing;
+//!
+//! let mut wad = lumpkit::open("mod.wad")?;
+//! let mut things: Vec<HexenThing> = wad.value("MAP01/THINGS")?;
+//! things[0].angle = 180;
+//! wad.set_value("MAP01/THINGS", &things)?;
+//! wad.save()?;
+//! # assert_eq!(lumpkit::open("mod.wad")?.value::<Vec<HexenThing>>("MAP01/THINGS")?, things);
+//! # Ok::<(), lumpkit::Error>(())
+//! ```
 //!
 //! # Extract lumps, and pack them back
 //!
 //! ```
-//! use lumpkit_dispatch::Dispatcher;
 //! # let temporary = tempfile::tempdir()?;
 //! # let (folder, output) = (temporary.path().join("demo"), temporary.path().join("again.wad"));
 //! # let input = lumpkit_testkit::testdata("demo.wad");
-//!
-//! let dispatcher = Dispatcher::new(lumpkit_builtin::registry());
+//! let dispatcher = lumpkit::dispatcher();
 //! dispatcher.open(&input)?.extract(&folder, &Default::default())?;
 //! dispatcher.pack(&folder, &output)?.save_as(&output, &Default::default())?;
 //! assert_eq!(std::fs::read(input)?, std::fs::read(output)?);
-//! # Ok::<(), lumpkit_core::Error>(())
+//! # Ok::<(), lumpkit::Error>(())
 //! ```
 //!
-//! # Convert things to special tables
+//! # Convert things to special tables, and repack
 //!
 //! ```
-//! # let dispatcher = lumpkit_dispatch::Dispatcher::new(lumpkit_builtin::registry());
-//! # let input = lumpkit_testkit::testdata("demo.wad");
-//! let mut wad = dispatcher.open(&input)?;
-//! wad.edit(|archive| lumpkit_triggers::convert(archive, &Default::default()))?;
-//! assert_eq!(wad.select("MAP01/SPECIALS")?.len(), 1);
-//! # Ok::<(), lumpkit_core::Error>(())
-//! ```
-//!
-//! # Edit and repack
-//!
-//! ```
-//! use lumpkit_dispatch::NewFile;
-//! # let dispatcher = lumpkit_dispatch::Dispatcher::new(lumpkit_builtin::registry());
 //! # let temporary = tempfile::tempdir()?;
 //! # let (input, output) = (lumpkit_testkit::testdata("demo.wad"), temporary.path().join("a.pk3"));
+//! use lumpkit::{NewFile, tools::triggers};
 //!
-//! let mut archive = dispatcher.open(&input)?;
+//! let mut archive = lumpkit::open(&input)?;
+//! archive.edit(|archive| triggers::convert(archive, &Default::default()))?;
 //! archive.add(vec![NewFile::new("readme.txt", "Have fun.")], &Default::default())?;
-//! archive.convert(&lumpkit_pk3::Pk3, false)?;
+//! archive.convert_for(&output, false)?;
 //! archive.save_as(&output, &Default::default())?;
-//! assert_eq!(dispatcher.open(&output)?.select("maps/MAP01.wad")?.len(), 1);
-//! # Ok::<(), lumpkit_core::Error>(())
+//! assert_eq!(lumpkit::open(&output)?.select("maps/MAP01.wad/SPECIALS")?.len(), 1);
+//! # Ok::<(), lumpkit::Error>(())
 //! ```
+//!
+//! # Features
+//!
+//! Both are on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` | the `lumpkit` binary, and `run`, which is that binary as a function |
+//! | `script` | Rhai: the `script` module, and the `run` command |
 
+#[cfg(feature = "cli")]
 mod app;
+#[cfg(feature = "cli")]
 mod args;
+#[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "cli")]
+mod format_options;
+#[cfg(feature = "cli")]
+mod operation_front;
+#[cfg(feature = "cli")]
+mod program;
+#[cfg(feature = "cli")]
+mod saving;
+#[cfg(feature = "cli")]
 mod snippet;
+#[cfg(feature = "cli")]
 mod table;
+#[cfg(feature = "cli")]
+mod wildcards;
+#[cfg(feature = "cli")]
+mod wording;
 
-use std::process::ExitCode;
+use std::path::Path;
 
-use clap::Parser;
-use lumpkit_core::Registry;
-use lumpkit_dispatch::Dispatcher;
+pub use lumpkit_builtin::{formats, operations, registry, tools};
+pub use lumpkit_core::*;
+pub use lumpkit_dispatch::*;
+#[cfg(feature = "script")]
+pub use lumpkit_script as script;
+#[cfg(feature = "cli")]
+pub use program::{run, run_with};
 
-use crate::{app::App, args::Global, commands::Command};
-
-/// Extract, edit, convert and repack Doom WAD and PK3 archives without losing a byte.
-#[derive(Parser)]
-#[command(name = "lumpkit", version, arg_required_else_help = true, after_help = OVERVIEW)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    global: Global,
+/// A [`Dispatcher`] that knows every built-in format.
+pub fn dispatcher() -> Dispatcher {
+    Dispatcher::new(registry())
 }
 
-const OVERVIEW: &str = "\
-Example:
-  lumpkit extract mod.wad -o mod && lumpkit pack mod -o mod.pk3
-
-Selectors ignore case, and only * and ? are wild:
-  PLAYPAL  'DS*'  'sprites/TROO*'  MAP01  MAP01/THINGS  @12  TITLEPIC@2  maps/MAP01.wad/THINGS
-
-Exit status: 0 done, 1 findings (a difference, a check error, no match), 2 failure.";
-
-/// Runs the command that the process's arguments name.
-pub fn run(registry: Registry) -> ExitCode {
-    let Cli { command, global } = Cli::parse();
-    let mut app = App::new(Dispatcher::new(registry).with_limits(global.limits()), global.quiet);
-    let result = global.limit_threads().and_then(|()| command.run(&mut app));
-    app.finish(result)
+/// Opens an archive with the built-in formats and the default limits.
+pub fn open(path: impl AsRef<Path>) -> Result<Document> {
+    dispatcher().open(path)
 }

@@ -1,5 +1,5 @@
 //! The `lumpkit` command, with the built-in formats.
 
 fn main() -> std::process::ExitCode {
-    lumpkit::run(lumpkit_builtin::registry())
+    lumpkit::run(lumpkit::registry())
 }

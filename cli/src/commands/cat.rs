@@ -18,6 +18,6 @@ impl Cat {
         let (route, index) = document.select_lump(&self.selector)?;
         let document = document.follow(&route)?;
         let entry = document.entry(index);
-        Ok(entry.data().copy_to(&mut app.out).map_err(|error| entry.blame(error))?)
+        Ok(entry.data().copy_to(&mut app.out).map_err(|error| entry.locate(error))?)
     }
 }

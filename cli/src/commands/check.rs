@@ -5,7 +5,7 @@ use std::{
 
 use anyhow::Result;
 use lumpkit_core::{
-    Severity,
+    Finding, Severity,
     json::{Json, json},
     text::{Printable, counted},
 };
@@ -24,12 +24,6 @@ pub(crate) struct Check {
     /// Archives, loose files or extracted folders
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Also report what this engine rejects
-    #[arg(long, ignore_case = true, value_parser = ["gzdoom", "k8vavoom", "zdoom", "legacy"])]
-    engine: Option<String>,
-    /// The game, for formats that depend on it
-    #[arg(long, ignore_case = true, value_parser = ["doom", "heretic", "hexen", "strife", "chex"])]
-    game: Option<String>,
     /// Take loose files to be of this format
     #[arg(long, value_name = "ID")]
     format: Option<String>,
@@ -43,11 +37,6 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         self.surroundings.load(app)?;
-        for (key, value) in [("engine", &self.engine), ("game", &self.game)] {
-            if let Some(value) = value {
-                app.dispatcher = app.dispatcher.with_option(key, &value.to_ascii_lowercase());
-            }
-        }
         app.for_each(&self.files, |app, path| {
             let document =
                 app.dispatcher.open_file_or_folder(path)?.with_format(self.format.as_deref())?;
@@ -60,10 +49,12 @@ impl Check {
         let mut sources = Sources::default();
         app.watch(|| {
             document.check(&mut |problem| {
-                severities.push(problem.finding.severity);
+                let finding = app.worded(problem.finding);
+                severities.push(finding.severity);
+                let source = sources.of(problem);
                 match self.json {
-                    true => objects.push(to_json(problem, sources.of(problem))),
-                    false => text.extend([render(problem, sources.of(problem)), "\n".into()]),
+                    true => objects.push(to_json(problem, &finding, source)),
+                    false => text.extend([render(problem, &finding, source), "\n".into()]),
                 }
             })
         });
@@ -100,7 +91,8 @@ impl Sources {
 }
 
 fn render(
-    Problem { document, entry, finding, .. }: Problem<'_>,
+    Problem { document, entry, .. }: Problem<'_>,
+    finding: &Finding,
     source: Option<&Source>,
 ) -> String {
     let place = match entry.filter(|_| !document.is_loose()) {
@@ -116,7 +108,11 @@ fn render(
     }
 }
 
-fn to_json(Problem { document, entry, finding, .. }: Problem<'_>, source: Option<&Source>) -> Json {
+fn to_json(
+    Problem { document, entry, .. }: Problem<'_>,
+    finding: &Finding,
+    source: Option<&Source>,
+) -> Json {
     let position =
         source.zip(finding.span.as_ref()).map(|(source, span)| source.position(span.start));
     json!({

@@ -50,9 +50,6 @@ pub(crate) struct Encode {
     /// The format to make [default: the one that `decode` or `show` recorded]
     #[arg(long, value_name = "ID")]
     format: Option<String>,
-    /// Compress a FastSpr file; the same as --option hammer=true
-    #[arg(long)]
-    hammer: bool,
     #[command(flatten)]
     surroundings: Surroundings,
 }
@@ -60,9 +57,6 @@ pub(crate) struct Encode {
 impl Encode {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         self.surroundings.load(app)?;
-        if self.hammer {
-            app.dispatcher = app.dispatcher.with_option("hammer", "true");
-        }
         let lump = app.dispatcher.encode(&self.path, self.format.as_deref())?;
         Ok(Staged::write(&self.output, |out| lump.copy_to(out))?.commit()?)
     }

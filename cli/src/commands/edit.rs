@@ -4,10 +4,7 @@ use anyhow::{Context, Result};
 use lumpkit_core::{Namespace, text::counted};
 use lumpkit_dispatch::{AddOptions, Anchor, NewFile};
 
-use crate::{
-    app::App,
-    args::{InPlace, Surroundings},
-};
+use crate::{app::App, args::Surroundings, saving::InPlace, wildcards};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -65,7 +62,8 @@ pub(crate) struct Add {
 impl Add {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         self.surroundings.load(app)?;
-        let files = self.files.iter().map(|path| open(path, self.raw)).collect::<Result<_>>()?;
+        let paths = wildcards::expand(&self.files)?;
+        let files = paths.iter().map(|path| open(path, self.raw)).collect::<Result<_>>()?;
         let mut options = AddOptions::default();
         (options.name, options.namespace) = (self.name, self.namespace);
         (options.anchor, options.inside) = (self.beside.anchor(), self.inside);
@@ -77,15 +75,9 @@ impl Add {
         }?;
         document.add(files, &options)?;
         let new = if is_new { "the new " } else { "" };
-        self.target.save(app, document)?;
-        self.target.report(
-            app,
-            format_args!(
-                "added {} to {new}{}",
-                counted(self.files.len(), "file"),
-                self.archive.display()
-            ),
-        );
+        let (files, archive) = (counted(paths.len(), "file"), self.archive.display());
+        let saved = self.target.save(app, document)?;
+        saved.say_done(app, format_args!("added {files} to {new}{archive}"));
         Ok(())
     }
 }
@@ -111,7 +103,7 @@ impl Replace {
         self.surroundings.load(app)?;
         let mut document = app.dispatcher.open(&self.archive)?;
         document.replace(&self.selector, &open(&self.file, self.raw)?)?;
-        self.target.save(app, document)
+        self.target.save(app, document).map(drop)
     }
 }
 
@@ -130,8 +122,8 @@ impl Remove {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         let mut document = app.dispatcher.open(&self.archive)?;
         let count = document.remove(&self.selectors)?;
-        self.target.save(app, document)?;
-        self.target.report(app, format_args!("removed {}", counted(count, "lump")));
+        let saved = self.target.save(app, document)?;
+        saved.say_done(app, format_args!("removed {}", counted(count, "lump")));
         Ok(())
     }
 }
@@ -152,7 +144,7 @@ impl Rename {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         let mut document = app.dispatcher.open(&self.archive)?;
         document.rename(&self.selector, &self.name)?;
-        self.target.save(app, document)
+        self.target.save(app, document).map(drop)
     }
 }
 
@@ -173,6 +165,6 @@ impl Move {
         let anchor = self.beside.anchor().context("say where, with --before or --after")?;
         let mut document = app.dispatcher.open(&self.archive)?;
         document.move_to(&self.selector, &anchor)?;
-        self.target.save(app, document)
+        self.target.save(app, document).map(drop)
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use lumpkit_core::{Error, ErrorKind};
 use lumpkit_dispatch::{Document, Entry};
 
-use crate::app::App;
+use crate::{app::App, wildcards};
 
 /// List the lumps of archives, with their formats
 #[derive(clap::Args)]
@@ -33,9 +33,10 @@ pub(crate) struct List {
 
 impl List {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
-        app.for_each(&self.archives, |app, path| {
+        let archives = wildcards::expand(&self.archives)?;
+        app.for_each(&archives, |app, path| {
             let (document, damage) = open(app, path)?;
-            let listed = self.list(app, &document, self.archives.len() > 1);
+            let listed = self.list(app, &document, archives.len() > 1);
             damage.into_iter().for_each(|error| app.fail(&error.into()));
             listed
         })
@@ -73,7 +74,7 @@ impl List {
             document.map_entries(|entry| is_chosen(&entry).then(|| (entry, entry.format_id())));
         let mut failures = Vec::new();
         let or_unknown = |(entry, format): (Entry<'d>, lumpkit_core::Result<&'static str>)| {
-            (entry, format.map_err(|error| failures.push(entry.blame(error))).unwrap_or("unknown"))
+            (entry, format.map_err(|error| failures.push(entry.locate(error))).unwrap_or("unknown"))
         };
         let rows: Vec<_> = detected.into_iter().flatten().map(or_unknown).collect();
         if self.json {
@@ -89,7 +90,7 @@ impl List {
         for entry in archives {
             match entry.nested() {
                 Ok(inner) => inner.map_or(Ok(()), |inner| self.print(app, &inner, None, true))?,
-                Err(error) => failures.push(entry.blame(error)),
+                Err(error) => failures.push(entry.locate(error)),
             }
         }
         failures.into_iter().for_each(|error| app.fail(&error.into()));

@@ -1,10 +1,9 @@
 use std::{fs, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Cli, app::App};
+use crate::{app::App, program::definition};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -20,7 +19,7 @@ impl Completions {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         // The generator panics if it cannot write, so it gets memory and not a pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "lumpkit", &mut script);
+        clap_complete::generate(self.shell, &mut definition(app)?, "lumpkit", &mut script);
         Ok(app.out.write_all(&script)?)
     }
 }
@@ -36,11 +35,12 @@ pub(crate) struct Man {
 
 impl Man {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        let program = definition(app)?;
         let Some(folder) = self.output else {
-            return Ok(clap_mangen::Man::new(Cli::command()).render(&mut app.out)?);
+            return Ok(clap_mangen::Man::new(program).render(&mut app.out)?);
         };
         fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(program, &folder))
             .with_context(|| folder.display().to_string())
     }
 }

@@ -2,10 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::{
-    app::App,
-    args::{NewArchive, Surroundings},
-};
+use crate::{app::App, args::Surroundings, saving::NewArchive, wildcards};
 
 /// Make one archive with the effect of loading several in order
 #[derive(clap::Args)]
@@ -30,7 +27,8 @@ impl Merge {
         let open = |path: &PathBuf| {
             if path.is_dir() { dispatcher.open_file_or_folder(path) } else { dispatcher.open(path) }
         };
-        let documents = self.archives.iter().map(open).collect::<Result<_, _>>()?;
+        let paths = wildcards::expand(&self.archives)?;
+        let documents = paths.iter().map(open).collect::<Result<_, _>>()?;
         let (merged, overrides) =
             dispatcher.merge(documents, container, self.target.writing.lossy)?;
         // The report comes last, so that a reader who closes the pipe does not stop the work.

@@ -2,10 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::{
-    app::App,
-    args::{NewArchive, Surroundings},
-};
+use crate::{app::App, args::Surroundings, saving::NewArchive};
 
 /// Build an archive from a folder: an extracted one, or any in PK3 layout
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use lumpkit_core::{ErrorKind, Finding};
 
 use crate::{
     app::App,
-    args::{Writing, write},
+    saving::{Writing, write},
 };
 
 /// Rewrite an archive: WAD to PK3 and back, smaller, or rescued from damage
@@ -43,6 +43,7 @@ impl Repack {
             app.tell(&Finding::warning(loss));
             app.mark_findings();
         }
-        write(app, document, self.output.as_ref().unwrap_or(&self.archive), &self.writing)
+        let output = self.output.as_ref().unwrap_or(&self.archive);
+        write(app, document, output, &self.writing).map(|saved| saved.report(app))
     }
 }

@@ -1,5 +1,3 @@
-mod things;
-
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -32,10 +30,10 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         self.surroundings.load(app)?;
-        let mut script = Script::new(self.script).with_arguments(self.arguments).on_print(print);
-        for (name, operation) in things::OPERATIONS {
-            script = script.with_operation(name, operation);
-        }
+        let mut script = Script::new(self.script)
+            .with_operations(app.operations.clone())
+            .with_arguments(self.arguments)
+            .on_print(print);
         if let Some(operations) = self.max_operations {
             script = script.with_max_operations(operations);
         }

@@ -2,10 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::{
-    app::App,
-    args::{InPlace, Surroundings},
-};
+use crate::{app::App, args::Surroundings, saving::InPlace};
 
 /// Set one value in a lump or loose file, and leave the rest as it is
 #[derive(clap::Args)]
@@ -82,6 +79,6 @@ impl Shared {
             (_, false) => bail!("{}: an archive needs a selector before the key", document.label()),
         };
         document.set(selector, self.format.as_deref(), key, value)?;
-        self.target.save(app, document)
+        self.target.save(app, document).map(drop)
     }
 }

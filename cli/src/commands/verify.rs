@@ -60,7 +60,7 @@ fn complaint(entry: Entry<'_>, verdict: &Verdict) -> Option<String> {
         Verdict::Differs => lumpkit_core::Error::lossy("differs when encoded again"),
         Verdict::Error(error) => error.clone(),
     };
-    Some(entry.blame(error).to_string())
+    Some(entry.locate(error).to_string())
 }
 
 fn to_json(entry: Entry<'_>, verdict: &Verdict) -> Json {

@@ -2,7 +2,7 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Content, Context, Editable, Error, Finding, Format,
-    FormatInfo, Limits, Preview, Result, Side,
+    FormatInfo, FormatOption, Limits, Preview, Result, Side,
     json::{Json, json},
 };
 
@@ -24,6 +24,8 @@ pub enum FastSpr {
     /// Sprites with animation frames.
     Fsp2,
 }
+
+const OPTIONS: &[FormatOption] = &[FormatOption::switch("hammer", "Compress a FastSpr file")];
 
 const UNEVEN: &str = "its four shifted copies are not the same picture";
 
@@ -66,7 +68,7 @@ impl FastSpr {
             .ok_or_else(|| Error::malformed("this is not a FastSpr file"))?;
         if expected.is_some_and(|expected| expected != version) {
             let message = format!("its format is {}", version.info().id);
-            return Err(Error::malformed(message).advise("name that with --format"));
+            return Err(Error::malformed(message).suggest("name that with {option format}"));
         }
         let (pool, uneven) = match version {
             Self::Fsp1 => (fsp1::read(&data, limits)?, Vec::new()),
@@ -89,7 +91,7 @@ impl Format for FastSpr {
             Self::Fsp1 => FormatInfo::new("fsp1", "FastSpr sprites"),
             Self::Fsp2 => FormatInfo::new("fsp2", "FastSpr sprites with animation frames"),
         };
-        info.with_extension("fsp")
+        info.with_extension("fsp").with_options(OPTIONS)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

@@ -26,7 +26,8 @@ fn parse_name(name: &str) -> Result<[u8; 4]> {
 
 fn doom_palette(context: &Context<'_>) -> Result<std::sync::Arc<Palette>> {
     lumpkit_palette::find(context)?.ok_or_else(|| {
-        Error::invalid("there is no Doom palette").advise("give --palette with the game's IWAD")
+        Error::invalid("there is no Doom palette")
+            .suggest("give {option palette} with the game's IWAD")
     })
 }
 
@@ -92,7 +93,7 @@ pub fn from_lumps(
         letters.map_or_else(|| (first..=last).collect(), |it| it.as_bytes().to_ascii_uppercase());
     if !(1..=crate::MAX_FRAMES).contains(&letters.len()) {
         let message = format!("would have {} frames, and FSP2 holds 1 to 16", letters.len());
-        return Err(fault(message).advise("pick some, as with --frames ABCD"));
+        return Err(fault(message).suggest("pick some with {option frames}, such as ABCD"));
     }
     let (mut frames, mut moved) = (Vec::new(), Moved::default());
     for letter in letters {

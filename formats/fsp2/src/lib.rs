@@ -24,6 +24,7 @@ mod folder;
 mod fsp1;
 mod fsp2;
 pub mod hammer;
+mod operations;
 mod playback;
 mod pool;
 mod preview;
@@ -33,6 +34,7 @@ pub use codec::FastSpr;
 pub use colours::palette;
 use lumpkit_core::{Registry, Result};
 pub use lumpkit_indexed::{Image, Pixel};
+pub use operations::register_operations;
 pub use playback::{MAX_FRAMES, PlotWord};
 pub use pool::{Pool, Sprite};
 

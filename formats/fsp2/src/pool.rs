@@ -83,7 +83,7 @@ impl Pool {
     pub fn sprite(&self, number: u16) -> Result<&Sprite> {
         self.sprites.get(&number).ok_or_else(|| {
             let error = Error::not_found(format_args!("there is no sprite {number}"));
-            error.advise("`lumpkit show` lists them")
+            error.suggest("{command show} lists them")
         })
     }
 

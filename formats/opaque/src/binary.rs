@@ -29,11 +29,13 @@ use Evidence::{Head, InMap, Other, Starts};
 const fn binary(
     id: &'static str,
     extension: &'static str,
-    home: Namespace,
+    namespace: Namespace,
     description: &'static str,
     evidence: Evidence,
 ) -> Binary {
-    let info = FormatInfo::new(id, description).with_extension(extension).with_home(home);
+    let info = FormatInfo::new(id, description)
+        .with_extension(extension)
+        .with_default_namespace(namespace);
     Binary { info, evidence }
 }
 
@@ -89,7 +91,7 @@ impl Format for Binary {
     }
 
     /// Recorded audio serves as both sound and music, so its name decides, or else its size.
-    fn home_of(&self, lump: &Candidate<'_>) -> Namespace {
+    fn default_namespace_of(&self, lump: &Candidate<'_>) -> Namespace {
         const LONGEST_SOUND: u64 = 512 << 10;
         let begins = |prefixes: &[&str]| prefixes.iter().any(|it| lump.name.starts_with(it));
         match self.info.id {
@@ -97,8 +99,12 @@ impl Format for Binary {
             "wav" | "ogg" | "flac" | "mp3" if begins(&["DS"]) || lump.len <= LONGEST_SOUND => {
                 Sounds
             }
-            _ => self.info.home,
+            _ => self.info.default_namespace(),
         }
+    }
+
+    fn home_of(&self, lump: &Candidate<'_>) -> Namespace {
+        self.default_namespace_of(lump)
     }
 }
 

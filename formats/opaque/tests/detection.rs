@@ -51,7 +51,7 @@ fn recorded_audio_is_filed_by_name_then_size() {
     let folder = |name: &str, len| {
         let (registry, name) = (registry(), Name::from(name));
         let lump = Candidate::at_path(&name, len, b"OggS\0");
-        registry.detect(&lump).unwrap().format().home_of(&lump).as_str()
+        registry.detect(&lump).unwrap().format().default_namespace_of(&lump).as_str()
     };
     assert_eq!([folder("D_RUNNIN", 9), folder("THEME", 3 << 20)], ["music"; 2]);
     assert_eq!([folder("DSWIND", 3 << 20), folder("RIFLE1", 9)], ["sounds"; 2]);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use lumpkit_core::{Context, Editable, Error, Namespace, Result, ResultExt};
+use lumpkit_core::{Context, Editable, Error, Finding, Namespace, Result, ResultExt};
 use lumpkit_indexed::{Image, Palette, Png};
 
 /// The key under which an export remembers its palette.
 const REMEMBERED: &str = "palette";
 
-const ADVICE: &str = "give --palette with the game's IWAD, or another WAD, PK3 or PLAYPAL file";
+const ADVICE: &str = "for true colours give {option palette} with the game's IWAD, or another WAD, PK3 or PLAYPAL file";
 
 /// The first palette of the PLAYPAL that an engine would use: the archive's, or one beneath it.
 pub fn find(context: &Context<'_>) -> Result<Option<Arc<Palette>>> {
@@ -24,9 +24,8 @@ pub fn find(context: &Context<'_>) -> Result<Option<Arc<Palette>>> {
 pub fn find_or_grey(context: &Context<'_>) -> Result<Arc<Palette>> {
     struct Shown(Arc<Palette>);
     let grey = || {
-        context.note_once(format_args!(
-            "there is no palette, so pictures are grey and keep their indices; for true colours {ADVICE}"
-        ));
+        let note = "there is no palette, so pictures are grey and keep their indices";
+        context.tell_once(Finding::note(note).suggest(ADVICE));
         Arc::new(Palette::grey())
     };
     Ok(context.cached(|| Ok(Shown(find(context)?.unwrap_or_else(grey))))?.0.clone())
@@ -84,10 +83,9 @@ fn remembered(context: &Context<'_>) -> Result<Option<Arc<Palette>>> {
 }
 
 fn own_palette(png: &Png, context: &Context<'_>) -> Result<Palette> {
-    let missing = || Error::invalid("there is no palette to match its colours to").advise(ADVICE);
+    let missing = || Error::invalid("there is no palette to match its colours to").suggest(ADVICE);
     let palette = png.palette().ok_or_else(missing)?;
-    context.note_once(format_args!(
-        "there is no palette, so indexed PNGs keep their indices; to match by colour {ADVICE}"
-    ));
+    let note = Finding::note("there is no palette, so indexed PNGs keep their indices");
+    context.tell_once(note.suggest(ADVICE));
     Ok(palette)
 }

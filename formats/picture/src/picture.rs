@@ -24,7 +24,7 @@ fn below_height(count: usize) -> String {
 impl Format for Picture {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("picture", "Doom picture: a sprite, patch or graphic")
-            .with_home(Namespace::Graphics)
+            .with_default_namespace(Namespace::Graphics)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -110,7 +110,7 @@ impl Codec for Picture {
 
 /// A file that is being added still has its path, and a lump of a manifest has its own name.
 fn is_new_sprite(context: &Context<'_>) -> bool {
-    context.home().is_some_and(|(archive, outline, index)| {
+    context.in_archive().is_some_and(|(archive, outline, index)| {
         let extension = archive.lumps[index].name.extension().unwrap_or_default();
         outline.places[index].namespace == Namespace::Sprites
             && extension.eq_ignore_ascii_case(b"png")

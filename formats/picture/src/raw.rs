@@ -61,7 +61,7 @@ fn size_by_len(sizes: &[Size], len: u64) -> Option<Size> {
 
 impl Format for Flat {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("flat", "Floor or ceiling").with_home(Namespace::Flats)
+        FormatInfo::new("flat", "Floor or ceiling").with_default_namespace(Namespace::Flats)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -89,7 +89,7 @@ impl Flat {
 impl Format for Screen {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("screen", "Raw screen of Heretic, Hexen or Strife")
-            .with_home(Namespace::Graphics)
+            .with_default_namespace(Namespace::Graphics)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -138,7 +138,7 @@ macro_rules! raw_codec {
                 let (width, height) = (image.width(), image.height());
                 if !$sizes.contains(&(width, height)) {
                     let message = wrong_size(format!("{width}x{height}"), $noun, $sizes);
-                    return Err(Error::invalid(message).advise("--raw keeps a PNG as it is"));
+                    return Err(Error::invalid(message).suggest("{option raw} keeps a PNG as it is"));
                 }
                 if (image.left, image.top) != (0, 0) {
                     return Err(Error::invalid(concat!("a ", $noun, " has no offsets")));

@@ -19,7 +19,7 @@ struct Frames {
 
 /// Reports the frames that lack a rotation, at the first lump of each. The archives beneath count.
 pub fn check_rotations(context: &Context<'_>) -> Vec<Finding> {
-    let Some((_, outline, index)) = context.home() else { return Vec::new() };
+    let Some((_, outline, index)) = context.in_archive() else { return Vec::new() };
     let Ok(frames) = context.cached(|| Ok(survey(context, &outline.places))) else {
         return Vec::new();
     };
@@ -59,5 +59,5 @@ fn missing_sides((sprite, frame): Frame, sides: u8) -> Finding {
         if missing.len() == 1 { "" } else { "s" },
         missing.join(", ")
     ))
-    .with_help("add the pictures, or give --base if another archive has them")
+    .suggest("add the pictures, or give {option base} if another archive has them")
 }

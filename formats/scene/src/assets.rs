@@ -24,7 +24,7 @@ impl Assets {
         if let Some(folder) = context.option("assets") {
             return Ok(Some(Self::Folders(vec![folder.into()])));
         }
-        if let Some(file) = context.file().filter(|_| context.home().is_none()) {
+        if let Some(file) = context.file().filter(|_| context.in_archive().is_none()) {
             let file = std::path::absolute(file)?;
             return Ok(Some(Self::Folders(file.ancestors().skip(1).map(Path::to_owned).collect())));
         }

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, Result,
+    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, FormatOption,
+    Result,
     json::{self, Json, json},
     text::without_mark,
 };
@@ -16,7 +17,12 @@ pub struct Scene;
 
 impl Format for Scene {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("scene", "Gamacon scene or prefab").text().with_extension("gcprefab")
+        const OPTIONS: &[FormatOption] =
+            &[FormatOption::text("assets", "The folder that holds a scene's assets")];
+        FormatInfo::new("scene", "Gamacon scene or prefab")
+            .text()
+            .with_extension("gcprefab")
+            .with_options(OPTIONS)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

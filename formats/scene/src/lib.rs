@@ -31,7 +31,7 @@ pub use schema::Kind;
 pub use text::SceneText;
 
 /// The old name of [`SceneText`]. Use that instead.
-#[deprecated(since = "0.2.0", note = "use `SceneText`")]
+#[deprecated(note = "use `SceneText`")]
 pub use text::SceneText as Document;
 
 /// Registers this crate's formats.

@@ -6,7 +6,7 @@ use lumpkit_core::{
     Context, Data, Finding, Lump, Namespace, Place, Result, Role, ShortName, text::Printable,
 };
 
-const BASE_ADVICE: &str = "if another archive has it, name that with --base";
+const BASE_ADVICE: &str = "if another archive has it, name that with {option base}";
 
 /// One side of one frame.
 #[derive(Debug)]
@@ -73,7 +73,7 @@ impl Sprites {
         match &missing.map(|side| side.to_string()).collect::<Vec<_>>()[..] {
             [] => None,
             all if all.len() == 8 => {
-                Some(Finding::error(format_args!("{shown} is missing")).with_help(BASE_ADVICE))
+                Some(Finding::error(format_args!("{shown} is missing")).suggest(BASE_ADVICE))
             }
             [one] => Some(Finding::error(format_args!("{shown} lacks rotation {one}"))),
             some => {
@@ -100,7 +100,7 @@ pub(crate) fn check_sound(lump: &str, context: &Context<'_>) -> Option<Finding> 
     }
     (are_at_hand(context) && context.find(Namespace::Global, lump).is_none()).then(|| {
         Finding::warning(format_args!("there is no sound `{}`", Printable(lump)))
-            .with_help(BASE_ADVICE)
+            .suggest(BASE_ADVICE)
     })
 }
 

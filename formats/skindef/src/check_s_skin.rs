@@ -59,7 +59,7 @@ pub(crate) fn check(
         findings.extend(pictures(&skin, block, is_skininfo, context)?);
     }
     if let Some((archive, _, index)) =
-        context.home().filter(|_| !is_skininfo && archive_is_flat(context))
+        context.in_archive().filter(|_| !is_skininfo && archive_is_flat(context))
         && archive.lumps.len() - index - 1 < FEWEST_LUMPS
     {
         findings.push(Finding::warning(format_args!(
@@ -71,7 +71,7 @@ pub(crate) fn check(
 
 /// Whether the lump is in a WAD, where its place among the others counts.
 fn archive_is_flat(context: &Context<'_>) -> bool {
-    context.home().is_some_and(|(archive, ..)| archive.container().info().id == "wad")
+    context.in_archive().is_some_and(|(archive, ..)| archive.container().info().id == "wad")
 }
 
 fn is_compatible(made_for: Game, played: Game) -> bool {
@@ -153,8 +153,8 @@ pub(crate) fn pictures(
     is_skininfo: bool,
     context: &Context<'_>,
 ) -> Result<Vec<Finding>> {
-    let home = context.home().filter(|_| !is_skininfo && archive_is_flat(context));
-    let (sprites, implied) = match home {
+    let archive = context.in_archive().filter(|_| !is_skininfo && archive_is_flat(context));
+    let (sprites, implied) = match archive {
         Some((archive, outline, index)) => {
             let later = archive.lumps.iter().zip(&outline.places).skip(index + 1);
 
@@ -182,7 +182,7 @@ pub(crate) fn pictures(
         let mut found: Vec<_> =
             present.iter().filter_map(|&frame| sprites.check(sprite, frame)).collect();
         let (shown, place) =
-            (Printable(sprite), if home.is_some() { " after this lump" } else { "" });
+            (Printable(sprite), if archive.is_some() { " after this lump" } else { "" });
         if present.is_empty() {
             found.push(Finding::error(format_args!("there is no frame of sprite {shown}{place}")));
         } else if !lacking.is_empty() {

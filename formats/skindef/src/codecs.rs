@@ -1,6 +1,6 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, Namespace, Preview,
-    Result, ShortName,
+    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, FormatOption,
+    Namespace, Preview, Result, ShortName,
     json::{self, Json, json},
 };
 use lumpkit_lexer::{Game, encoding_problem};
@@ -41,7 +41,9 @@ fn in_order(text: &[u8], check: impl FnOnce() -> Result<Vec<Finding>>) -> Vec<Fi
 
 impl Format for Skindef {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("skindef", "Player skin with its own animations").text()
+        FormatInfo::new("skindef", "Player skin with its own animations")
+            .text()
+            .with_options(&[Game::OPTION])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -109,10 +111,19 @@ impl Codec for Skindef {
 
 impl Format for SkinLump {
     fn info(&self) -> FormatInfo {
-        match self {
-            Self::SSkin => FormatInfo::new("s-skin", "Player skin of Doom Legacy and ZDoom").text(),
-            Self::Skininfo => FormatInfo::new("skininfo", "Player skins of Zandronum").text(),
-        }
+        const OPTIONS: &[FormatOption] = &[
+            FormatOption::one_of(
+                "engine",
+                &["legacy", "zdoom"],
+                "Also report what this engine rejects",
+            ),
+            Game::OPTION,
+        ];
+        let info = match self {
+            Self::SSkin => FormatInfo::new("s-skin", "Player skin of Doom Legacy and ZDoom"),
+            Self::Skininfo => FormatInfo::new("skininfo", "Player skins of Zandronum"),
+        };
+        info.text().with_options(OPTIONS)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -165,7 +176,7 @@ impl Codec for SkinLump {
             _ => check_s_skin::check(&SSkinText::parse(bytes), *self == Self::Skininfo, context),
         });
         let has_skindef = context
-            .home()
+            .in_archive()
             .and_then(|(_, outline, _)| outline.find(Namespace::Global, ShortName::new("SKINDEF")));
         findings.extend(has_skindef.map(|_| {
             Finding::note("the archive's SKINDEF takes this lump's place wherever SKINDEF is read")

@@ -66,7 +66,7 @@ impl AnySkin {
                 Err(Error::not_found("there is no SKINDEF, S_SKIN or SKININFO"))
             }
             _ => Err(Error::invalid(format_args!("the skins are {}", names.join(", ")))
-                .advise("choose one with --skin")),
+                .suggest("choose one with {option skin}")),
         }
     }
 

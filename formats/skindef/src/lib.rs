@@ -22,6 +22,7 @@ mod convert;
 mod find;
 mod frames;
 mod group;
+mod operations;
 mod preview;
 mod s_skin;
 mod skin;
@@ -36,21 +37,22 @@ pub use find::AnySkin;
 pub use frames::{Frame, Modifier};
 use lumpkit_core::{Registry, Result};
 pub use lumpkit_lexer::Game;
+pub use operations::register_operations;
 pub use s_skin::{SSkin, SSkinText};
 pub use skin::{Animation, Skin, Step};
 pub use skindef::SkindefText;
 pub use words::{Action, Gender, Sound};
 
 /// The old name of [`SkinLump`]. Use that instead.
-#[deprecated(since = "0.2.0", note = "use `SkinLump`")]
+#[deprecated(note = "use `SkinLump`")]
 pub use codecs::SkinLump as Simple;
 
 /// The old name of [`SSkin`]. Use that instead.
-#[deprecated(since = "0.2.0", note = "use `SSkin`")]
+#[deprecated(note = "use `SSkin`")]
 pub use s_skin::SSkin as SimpleSkin;
 
 /// The old name of [`SSkinText`]. Use that instead.
-#[deprecated(since = "0.2.0", note = "use `SSkinText`")]
+#[deprecated(note = "use `SSkinText`")]
 pub use s_skin::SSkinText as SimpleText;
 
 /// Registers this crate's formats.

@@ -23,7 +23,7 @@ impl Step {
                 "there is no rotation {rotation} of frame {frame} of sprite {}",
                 Printable(&self.sprite)
             ))
-            .advise("if another archive has it, name that with --base")
+            .suggest("if another archive has it, name that with {option base}")
         })?;
         let image = view.data.bytes().and_then(|bytes| match Png::size_of(&bytes) {
             Some(_) => {
@@ -56,7 +56,7 @@ const MOST_SHOWN: usize = 100;
 /// A skin lump's text, and then each of its animations from the front.
 pub(crate) fn for_gallery(text: &[u8], context: &Context<'_>) -> Vec<Preview> {
     let mut previews = vec![Preview::text(text)];
-    let next = context.home().and_then(|(_, outline, index)| outline.places.get(index + 1));
+    let next = context.in_archive().and_then(|(_, outline, index)| outline.places.get(index + 1));
     let skins = AnySkin::in_text(text).inspect_err(|error| context.note(error));
     let skins = skins.unwrap_or_default();
     if skins.len() > MOST_SHOWN {

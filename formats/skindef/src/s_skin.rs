@@ -20,7 +20,6 @@ pub(crate) const ZANDRONUM_KEYS: [&str; 4] = ["hidden", "cheat", "color", "dstau
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 // Serde shows the name in errors and in some formats, so it keeps the released one.
-#[serde(rename = "SimpleSkin", expecting = "struct SimpleSkin")]
 #[non_exhaustive]
 pub struct SSkin {
     /// What players choose it by.

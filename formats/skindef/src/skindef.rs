@@ -220,7 +220,7 @@ impl SkindefText {
                 loose.iter().find(|entry| entry.key.is("name") || entry.key.is("sprite"))
         {
             let finding = Finding::error("this is S_SKIN's syntax, for it has no [Info] section")
-                .with_help("call the lump S_SKIN, or translate it with `lumpkit skin convert`");
+                .suggest("call the lump S_SKIN, or translate it with {command skin convert}");
             return (skin, vec![finding.spanning(entry.span())]);
         }
         findings.extend(

@@ -72,7 +72,7 @@ fn without_padding(samples: &[u8]) -> Option<&[u8]> {
 
 impl Format for Dmx {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("dmx", "Sampled sound effect").with_home(Namespace::Sounds)
+        FormatInfo::new("dmx", "Sampled sound effect").with_default_namespace(Namespace::Sounds)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

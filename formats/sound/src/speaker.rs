@@ -59,7 +59,8 @@ impl Tune {
 
 impl Format for PcSpeaker {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("pc-speaker", "PC-speaker sound effect").with_home(Namespace::Sounds)
+        FormatInfo::new("pc-speaker", "PC-speaker sound effect")
+            .with_default_namespace(Namespace::Sounds)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

@@ -42,7 +42,7 @@ impl Record for Table {
         let users = (Self::FIRST..).zip(users(all.len(), context).unwrap_or_default());
         findings.extend(users.filter(|(_, things)| things.is_empty()).map(|(number, _)| {
             Finding::warning("no thing uses it")
-                .with_help("`lumpkit things set` and `things clear` drop such tables")
+                .suggest("{command things set} and {command things clear} drop such tables")
                 .within(format_args!("table {number}"))
         }));
         findings

@@ -17,7 +17,7 @@ struct Survey {
 }
 
 pub(crate) fn lump(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> {
-    if let Some((archive, _, index)) = context.home() {
+    if let Some((archive, _, index)) = context.in_archive() {
         let survey = context.cached(|| survey(None, context))?;
         if let Some(&place) = survey.places.get(&ptr::from_ref(&archive.lumps[index]).addr()) {
             return Ok(survey.findings[place].clone());

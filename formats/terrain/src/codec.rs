@@ -1,8 +1,9 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, Result, ShortName,
+    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, FormatOption,
+    Result, ShortName,
     json::{self, Json, json},
 };
-use lumpkit_lexer::Lines;
+use lumpkit_lexer::{Game, Lines};
 
 use crate::{Statement, TerrainText, check, keywords::Shape, model, write};
 
@@ -10,9 +11,18 @@ use crate::{Statement, TerrainText, check, keywords::Shape, model, write};
 #[derive(Debug, Clone, Copy)]
 pub struct Terrain;
 
+const OPTIONS: &[FormatOption] = &[
+    FormatOption::one_of(
+        "engine",
+        &["gzdoom", "k8vavoom", "zdoom"],
+        "Also report what this engine rejects",
+    ),
+    Game::OPTION,
+];
+
 impl Format for Terrain {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("terrain", "Splashes, terrains and bootprints").text()
+        FormatInfo::new("terrain", "Splashes, terrains and bootprints").text().with_options(OPTIONS)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

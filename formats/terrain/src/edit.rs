@@ -140,7 +140,7 @@ fn absent(path: &str) -> Error {
 
 pub(crate) fn broken() -> Error {
     Error::malformed("the text is broken where the change belongs")
-        .advise("`lumpkit check` shows how")
+        .suggest("{command check} shows how")
 }
 
 fn new_statement(keyword: &Keyword, name: Option<&str>, new: &str) -> Result<String> {

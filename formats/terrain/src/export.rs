@@ -50,7 +50,7 @@ impl TerrainSources {
             return Err(Error::invalid(format_args!(
                 "this TERRAIN is written for {target} already"
             ))
-            .advise("if it is not, name its engine with --from"));
+            .suggest("if it is not, name its engine with {option from}"));
         }
         let games = match (game, self.games().is_empty()) {
             (Some(game), _) => vec![game],

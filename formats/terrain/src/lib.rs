@@ -33,6 +33,7 @@ mod lint;
 mod load;
 mod load_order;
 mod model;
+mod operations;
 mod origin;
 mod parse;
 mod resolved;
@@ -50,6 +51,7 @@ pub use export::Export;
 use lumpkit_core::{Registry, Result};
 pub use lumpkit_lexer::Game;
 pub use model::{Assignment, Definition, Properties, Statement, Value};
+pub use operations::register_operations;
 pub use origin::{Origin, Problem};
 pub use resolved::{Resolved, Setting};
 pub use sources::TerrainSources;
@@ -57,11 +59,11 @@ pub use text::TerrainText;
 pub use world::{Floor, World};
 
 /// The old name of [`TerrainSources`]. Use that instead.
-#[deprecated(since = "0.2.0", note = "use `TerrainSources`")]
+#[deprecated(note = "use `TerrainSources`")]
 pub use sources::TerrainSources as Files;
 
 /// The old name of [`TerrainText`]. Use that instead.
-#[deprecated(since = "0.2.0", note = "use `TerrainText`")]
+#[deprecated(note = "use `TerrainText`")]
 pub use text::TerrainText as Document;
 
 /// Registers this crate's formats.

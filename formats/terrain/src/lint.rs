@@ -54,18 +54,20 @@ pub(crate) fn node(node: &Node, block: Block, engine: Engine, findings: &mut Vec
 }
 
 fn rejected(keyword: &Keyword, engine: Engine) -> Finding {
+    let rejected = Finding::error(format_args!("{engine} rejects `{}`", keyword.name));
     let help = match (keyword.name, keyword.engines, engine) {
-        ("notliquid", ..) => "its manual has this spelling, but it takes only `notliqid`".into(),
-        (_, [], _) => "it was retired in 2021".into(),
+        ("notliquid", ..) => "its manual has this spelling, but it takes only `notliqid`",
+        (_, [], _) => "it was retired in 2021",
         ("walkingsteptime" | "runningsteptime", _, Engine::GzDoom) => {
-            "since 4.14 it takes `walksteptics` and `runsteptics`, at 35 tics a second".into()
+            "since 4.14 it takes `walksteptics` and `runsteptics`, at 35 tics a second"
         }
-        ("walkingsteptime" | "runningsteptime", ..) => "move it into a `k8vavoom` block".into(),
+        ("walkingsteptime" | "runningsteptime", ..) => "move it into a `k8vavoom` block",
         (_, [owner, ..], _) => {
-            format!("it is {owner}'s; `lumpkit terrain export --engine {}` translates", engine.id())
+            let foreign = rejected.with_help(format_args!("it is {owner}'s"));
+            return foreign.suggest("{command terrain export} translates it");
         }
     };
-    Finding::error(format_args!("{engine} rejects `{}`", keyword.name)).with_help(help)
+    rejected.with_help(help)
 }
 
 /// The forms of a keyword that the engine does not take, or not as meant.

@@ -6,7 +6,7 @@ use lumpkit_core::{Context, Finding, Result};
 
 use crate::{binary, compose::find_patch, keyed::Keyed, pnames::Numbering};
 
-const HELP: &str = "add it, or give --base if another archive has it";
+const HELP: &str = "add it, or give {option base} if another archive has it";
 
 pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> {
     let numbering = Numbering::of(context)?;
@@ -35,20 +35,20 @@ pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Findin
                         && find_patch(name, context).is_none() =>
                 {
                     let missing = Finding::error(format_args!("there is no patch {name}"));
-                    report(missing.with_help(HELP));
+                    report(missing.suggest(HELP));
                 }
                 _ => {}
             }
         }
     }
     if is_whole_game && numbering.found.is_none() {
-        findings.push(Finding::error("there is no PNAMES").with_help(HELP));
+        findings.push(Finding::error("there is no PNAMES").suggest(HELP));
     }
     Ok(findings)
 }
 
 /// Whether an IWAD is in scope. A mod alone takes most of its patches from one that is not.
 fn is_whole_game(context: &Context<'_>) -> Result<bool> {
-    let Some((archive, ..)) = context.home() else { return Ok(false) };
+    let Some((archive, ..)) = context.in_archive() else { return Ok(false) };
     Ok(archive.properties.flag("iwad")? || context.lumps().nth(archive.lumps.len()).is_some())
 }

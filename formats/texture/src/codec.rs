@@ -1,6 +1,6 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Context, Editable, Finding, Format, FormatInfo, Preview, Result, Side,
-    Stage,
+    Candidate, Claim, Codec, Context, Editable, Finding, Format, FormatInfo, FormatOption, Preview,
+    Result, Side, Stage,
     json::{Json, json},
 };
 
@@ -27,7 +27,11 @@ fn unnamed(list: &TextureList) -> Option<u16> {
 
 impl Format for Textures {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("texture", "Wall textures: TEXTURE1 and TEXTURE2").with_stage(Stage::Amends)
+        const OPTIONS: &[FormatOption] =
+            &[FormatOption::one_of("game", &["doom", "strife"], "Whose layout a new list has")];
+        FormatInfo::new("texture", "Wall textures: TEXTURE1 and TEXTURE2")
+            .with_stage(Stage::Amends)
+            .with_options(OPTIONS)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -42,7 +46,8 @@ impl Codec for Textures {
         let numbering = Numbering::of(context)?;
         let list = binary::read(bytes, &numbering)?;
         if numbering.found.is_none() && unnamed(&list).is_some() {
-            context.note_once("there is no PNAMES, so patches are numbered; for names give --base");
+            let note = Finding::note("there is no PNAMES, so patches are numbered");
+            context.tell_once(note.suggest("for names give {option base}"));
         }
         Ok(list)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use lumpkit_core::{
-    Codec, Context, Data, Limit, Namespace, Preview, Result, ShortName, text::counted,
+    Codec, Context, Data, Finding, Limit, Namespace, Preview, Result, ShortName, text::counted,
 };
 use lumpkit_indexed::{Image, Png};
 use lumpkit_picture::Picture;
@@ -32,10 +32,12 @@ pub(crate) fn previews(list: &TextureList, context: &Context<'_>) -> Result<Vec<
     let previews = list.textures.iter().map(|texture| painter.preview(texture)).collect();
     if let lacking @ 1.. = painter.patches.values().filter(|patch| patch.is_none()).count() {
         let pictures = counted(lacking, "picture");
-        context.note(format_args!("its textures lack {pictures}; give --base with the IWAD"));
+        let note = Finding::note(format_args!("its textures lack {pictures}"));
+        context.tell(note.suggest("give {option base} with the IWAD"));
     }
     if painter.is_spent() {
-        context.note("its later textures are not drawn; raise the limit with --max-pixels");
+        let note = Finding::note("its later textures are not drawn");
+        context.tell(note.suggest("raise the limit with {option max_pixels}"));
     }
     previews
 }

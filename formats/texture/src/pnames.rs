@@ -149,7 +149,8 @@ impl Numbering {
     /// Keeps a base archive's PNAMES with an export, so that packing does not need that archive.
     pub(crate) fn remember_borrowed(context: &Context<'_>) {
         let name = ShortName::new(LUMP);
-        let own = context.home().and_then(|(_, outline, _)| outline.find(Namespace::Global, name));
+        let own =
+            context.in_archive().and_then(|(_, outline, _)| outline.find(Namespace::Global, name));
         if let (None, Some(borrowed)) = (own, context.find(Namespace::Global, LUMP)) {
             context.remember(REMEMBERED, borrowed);
         }
@@ -185,7 +186,9 @@ impl Numbering {
         }
         if let Some(index) = unnamed.filter(|&index| usize::from(index) >= found) {
             let message = format!("a new PNAMES would change the meaning of patch @{index}");
-            return Err(Error::lossy(message).advise("give --base with the archive that names it"));
+            return Err(
+                Error::lossy(message).suggest("give {option base} with the archive that names it")
+            );
         }
         context.amend(LUMP, write(&self.names)?);
         Ok(())

@@ -1,5 +1,7 @@
+use std::any::{Any, type_name};
+
 use crate::{
-    Candidate, Claim, Codec, Context, Editable, Finding, Format, Preview, Result, Side,
+    Candidate, Claim, Codec, Context, Editable, Error, Finding, Format, Preview, Result, Side,
     json::{self, Json},
 };
 
@@ -15,6 +17,15 @@ pub trait AnyCodec: Format + sealed::Sealed {
 
     /// Whether two lumps are the same in their [comparable](Codec::comparable) parts.
     fn are_equivalent(&self, one: &[u8], other: &[u8], context: &Context<'_>) -> Result<bool>;
+
+    /// The name of its [value](Codec::Value)'s type.
+    fn value_type(&self) -> &'static str;
+
+    /// Decodes a lump to its [value](Codec::Value).
+    fn decode_any(&self, lump: &[u8], context: &Context<'_>) -> Result<Box<dyn Any>>;
+
+    /// Encodes a [value](Codec::Value). One of another type is an error.
+    fn encode_any(&self, value: &dyn Any, context: &Context<'_>) -> Result<Vec<u8>>;
 
     /// Decodes a lump to its JSON form.
     fn decode_json(&self, lump: &[u8], context: &Context<'_>) -> Result<Json>;
@@ -73,6 +84,19 @@ impl<C: Codec> AnyCodec for C {
 
     fn are_equivalent(&self, one: &[u8], other: &[u8], context: &Context<'_>) -> Result<bool> {
         Ok(one == other || self.comparable(one, context)? == self.comparable(other, context)?)
+    }
+
+    fn value_type(&self) -> &'static str {
+        type_name::<C::Value>()
+    }
+
+    fn decode_any(&self, lump: &[u8], context: &Context<'_>) -> Result<Box<dyn Any>> {
+        Ok(Box::new(self.decode(lump, context)?))
+    }
+
+    fn encode_any(&self, value: &dyn Any, context: &Context<'_>) -> Result<Vec<u8>> {
+        let other_type = || Error::invalid(format_args!("its value is a `{}`", self.value_type()));
+        self.encode(value.downcast_ref().ok_or_else(other_type)?, context)
     }
 
     fn decode_json(&self, lump: &[u8], context: &Context<'_>) -> Result<Json> {

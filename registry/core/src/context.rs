@@ -138,7 +138,8 @@ impl<'a> Context<'a> {
         &self.scope.limits
     }
 
-    /// A choice that the user made, such as `engine` or `game`.
+    /// A choice that the user made, such as `engine` or `game`. Declare it in
+    /// [`FormatInfo::options`](crate::FormatInfo::options).
     pub fn option(&self, key: &str) -> Option<&'a str> {
         self.scope.options.get(key).map(String::as_str)
     }
@@ -149,20 +150,26 @@ impl<'a> Context<'a> {
     }
 
     /// The lump's archive, its outline and the lump's index, if the data is in an archive.
-    pub fn home(&self) -> Option<(&'a Archive, &'a Outline, usize)> {
+    pub fn in_archive(&self) -> Option<(&'a Archive, &'a Outline, usize)> {
         let (archive, outline) = self.scope.top()?;
         Some((archive, outline, self.index?))
     }
 
+    /// The older name of [`in_archive`](Self::in_archive).
+    #[deprecated = "use `in_archive`"]
+    pub fn home(&self) -> Option<(&'a Archive, &'a Outline, usize)> {
+        self.in_archive()
+    }
+
     /// The map that the lump is part of.
     pub fn map(&self) -> Option<&'a Map> {
-        let (_, outline, index) = self.home()?;
+        let (_, outline, index) = self.in_archive()?;
         outline.map_of(index)
     }
 
     /// Another lump of the same map.
     pub fn map_lump(&self, name: &str) -> Option<&'a Data> {
-        let (archive, outline, _) = self.home()?;
+        let (archive, outline, _) = self.in_archive()?;
         Some(&archive.lumps[outline.find_in_map(self.map()?, name)?].data)
     }
 
@@ -216,14 +223,24 @@ impl<'a> Context<'a> {
 
     /// Tells the user something about this lump.
     pub fn note(&self, message: impl fmt::Display) {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(Finding::note(message));
+        self.tell(Finding::note(message));
+    }
+
+    /// [`note`](Self::note) for a whole finding.
+    pub fn tell(&self, finding: Finding) {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(finding);
     }
 
     /// Tells the user something once, however many lumps say it.
     pub fn note_once(&self, message: impl fmt::Display) {
-        let (note, mut shared) = (Finding::note(message), self.scope.shared());
-        if !shared.notes.contains(&note) {
-            shared.notes.push(note);
+        self.tell_once(Finding::note(message));
+    }
+
+    /// [`note_once`](Self::note_once) for a whole finding.
+    pub fn tell_once(&self, finding: Finding) {
+        let mut shared = self.scope.shared();
+        if !shared.notes.contains(&finding) {
+            shared.notes.push(finding);
         }
     }
 

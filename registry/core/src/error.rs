@@ -1,5 +1,7 @@
 use std::{fmt, io};
 
+use crate::advice::{Advice, Term};
+
 /// The result of anything in lumpkit that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -16,6 +18,8 @@ struct Details {
     position: Option<Position>,
     /// Innermost first, which is the order they are added in.
     places: Vec<String>,
+    /// The part of the message that a front may word anew.
+    advice: Option<Advice>,
 }
 
 /// The class of an [`Error`].
@@ -57,7 +61,7 @@ impl Error {
     /// An error of any class.
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message, position: None, places: Vec::new() }))
+        Self(Box::new(Details { kind, message, position: None, places: Vec::new(), advice: None }))
     }
 
     /// An [`ErrorKind::Malformed`] error.
@@ -110,6 +114,28 @@ impl Error {
     pub fn advise(mut self, advice: impl fmt::Display) -> Self {
         self.0.message = format!("{}; {advice}", self.0.message);
         self
+    }
+
+    /// Appends advice that names an option or a command, written as `{option lossy}` or
+    /// `{command things bake}`. The message has their plain names until it is
+    /// [worded](Self::worded) for a front.
+    #[must_use]
+    pub fn suggest(mut self, advice: &'static str) -> Self {
+        self.0.advice = Some(Advice(advice));
+        self.advise(Advice(advice).plain())
+    }
+
+    /// Spells what was [suggested](Self::suggest) as the user would type it.
+    #[must_use]
+    pub fn worded(mut self, spell: &dyn Fn(Term) -> String) -> Self {
+        if let Some(advice) = self.0.advice.take() {
+            advice.reword(&mut self.0.message, spell);
+        }
+        self
+    }
+
+    pub(crate) fn advice(&self) -> Option<Advice> {
+        self.0.advice
     }
 
     /// The class.

@@ -1,6 +1,9 @@
 use std::{fmt, ops::Range};
 
-use crate::Error;
+use crate::{
+    Error,
+    advice::{Advice, Term},
+};
 
 /// How much a [`Finding`] matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,13 +30,15 @@ pub struct Finding {
     pub span: Option<Range<usize>>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The part of the help, or else of the message, that a front may word anew.
+    advice: Option<Advice>,
 }
 
 impl Finding {
     /// A finding of any severity.
     pub fn new(severity: Severity, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self { severity, message, place: String::new(), span: None, help: None }
+        Self { severity, message, place: String::new(), span: None, help: None, advice: None }
     }
 
     /// A [`Severity::Note`].
@@ -74,11 +79,36 @@ impl Finding {
         self.help = Some(help.to_string());
         self
     }
+
+    /// Adds help that names an option or a command. See [`Error::suggest`].
+    #[must_use]
+    pub fn suggest(mut self, advice: &'static str) -> Self {
+        self.advice = Some(Advice(advice));
+        let earlier = self.help.take().map(|help| help + "; ").unwrap_or_default();
+        self.with_help(earlier + &Advice(advice).plain())
+    }
+
+    /// Spells what was [suggested](Self::suggest) as the user would type it.
+    #[must_use]
+    pub fn worded(mut self, spell: &dyn Fn(Term) -> String) -> Self {
+        if let Some(advice) = self.advice.take() {
+            for text in self.help.iter_mut().chain([&mut self.message]) {
+                advice.reword(text, spell);
+            }
+        }
+        self
+    }
+
+    /// Makes it a warning, as for an error that the work goes on past.
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
 }
 
 impl From<Error> for Finding {
     fn from(error: Error) -> Self {
-        Self::error(error)
+        Self { advice: error.advice(), ..Self::error(error) }
     }
 }
 

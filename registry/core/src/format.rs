@@ -1,4 +1,4 @@
-use crate::{Data, MapFormat, Name, Namespace, Place, Role, ShortName};
+use crate::{Data, FormatOption, MapFormat, Name, Namespace, Place, Role, ShortName};
 
 /// A kind of lump that can be recognised.
 ///
@@ -13,8 +13,15 @@ pub trait Format: Send + Sync + 'static {
 
     /// The namespace whose folder takes a lump that no markers place. Override it where that
     /// depends on the lump: an Ogg file may be a sound or music.
+    fn default_namespace_of(&self, lump: &Candidate<'_>) -> Namespace {
+        #[expect(deprecated, reason = "a format may still override the older name")]
+        self.home_of(lump)
+    }
+
+    /// The older name of [`default_namespace_of`](Self::default_namespace_of).
+    #[deprecated = "use `default_namespace_of`"]
     fn home_of(&self, _lump: &Candidate<'_>) -> Namespace {
-        self.info().home
+        self.info().default_namespace()
     }
 
     /// A few words that a gallery puts under a lump, such as its size in pixels.
@@ -32,19 +39,22 @@ pub trait Format: Send + Sync + 'static {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct FormatInfo {
-    /// The unique name used by `--format`, listings and manifests.
+    /// The unique name used by options, listings and manifests.
     pub id: &'static str,
     /// A few words for people.
     pub description: &'static str,
     /// The file extension of the lump's own bytes.
     pub extension: &'static str,
-    /// The namespace whose folder takes such a lump when no markers place it.
+    /// The older name of [`default_namespace`](Self::default_namespace).
+    #[deprecated = "use `default_namespace` and `with_default_namespace`"]
     pub home: Namespace,
     /// When it is encoded while an archive is being packed.
     pub stage: Stage,
     /// Whether the lump's own bytes are what people edit, so that `extract` writes them as they
     /// are.
     pub is_text: bool,
+    /// The options that it reads. Users are told of any other that they give.
+    pub options: &'static [FormatOption],
 }
 
 /// The order of encoding, for formats that depend on other lumps.
@@ -59,11 +69,12 @@ pub enum Stage {
     Ordinary,
 }
 
+#[expect(deprecated, reason = "programs may read and write `home`, so it holds the value")]
 impl FormatInfo {
     /// A binary format with the extension `lmp`.
     pub const fn new(id: &'static str, description: &'static str) -> Self {
         let (home, stage) = (Namespace::Global, Stage::Ordinary);
-        Self { id, description, extension: "lmp", home, stage, is_text: false }
+        Self { id, description, extension: "lmp", home, stage, is_text: false, options: &[] }
     }
 
     /// Sets [`extension`](Self::extension).
@@ -72,10 +83,28 @@ impl FormatInfo {
         Self { extension, ..self }
     }
 
-    /// Sets [`home`](Self::home).
+    /// The namespace whose folder takes such a lump when no markers place it.
+    pub const fn default_namespace(&self) -> Namespace {
+        self.home
+    }
+
+    /// Sets the [`default_namespace`](Self::default_namespace).
+    #[must_use]
+    pub const fn with_default_namespace(self, namespace: Namespace) -> Self {
+        Self { home: namespace, ..self }
+    }
+
+    /// The older name of [`with_default_namespace`](Self::with_default_namespace).
+    #[deprecated = "use `with_default_namespace`"]
     #[must_use]
     pub const fn with_home(self, home: Namespace) -> Self {
-        Self { home, ..self }
+        self.with_default_namespace(home)
+    }
+
+    /// Sets [`options`](Self::options).
+    #[must_use]
+    pub const fn with_options(self, options: &'static [FormatOption]) -> Self {
+        Self { options, ..self }
     }
 
     /// Sets [`stage`](Self::stage).

@@ -10,6 +10,7 @@
 //! This crate knows no format. `lumpkit-builtin` registers ours, and `lumpkit-dispatch` holds
 //! what is done to whole archives.
 
+mod advice;
 mod any_codec;
 mod archive;
 mod codec;
@@ -24,6 +25,7 @@ pub mod json;
 mod limits;
 mod name;
 mod namespace;
+mod option;
 mod outline;
 mod preview;
 mod progress;
@@ -33,6 +35,7 @@ mod registry;
 pub mod sprite;
 pub mod text;
 
+pub use advice::Term;
 pub use any_codec::AnyCodec;
 pub use archive::{Archive, Lump};
 pub use codec::{Codec, Side};
@@ -46,6 +49,7 @@ pub use format::{Candidate, Claim, Confidence, Format, FormatInfo, Stage};
 pub use limits::{Limit, Limits};
 pub use name::{Name, ShortName};
 pub use namespace::Namespace;
+pub use option::FormatOption;
 pub use outline::{Map, MapFormat, Outline, Place, Role};
 pub use preview::{Media, Preview};
 pub use progress::Progress;

@@ -19,15 +19,19 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// The default value, what is counted, and the command-line flag that raises it.
+    /// The default value, what is counted, and how to raise it.
     const fn facts(self) -> (u64, &'static str, &'static str) {
         match self {
-            Self::Lumps => (1_000_000, "lumps", "--max-lumps"),
-            Self::Size => (16 << 30, "unpacked bytes", "--max-size"),
-            Self::LumpSize => (256 << 20, "bytes in one lump", "--max-lump-size"),
-            Self::Ratio => (200, "unpacked bytes per stored byte", "--max-ratio"),
-            Self::Nesting => (4, "levels of nested archives", "--max-nesting"),
-            Self::Pixels => (8192 * 4096, "pixels", "--max-pixels"),
+            Self::Lumps => (1_000_000, "lumps", "raise it with {option max_lumps}"),
+            Self::Size => (16 << 30, "unpacked bytes", "raise it with {option max_size}"),
+            Self::LumpSize => {
+                (256 << 20, "bytes in one lump", "raise it with {option max_lump_size}")
+            }
+            Self::Ratio => {
+                (200, "unpacked bytes per stored byte", "raise it with {option max_ratio}")
+            }
+            Self::Nesting => (4, "levels of nested archives", "raise it with {option max_nesting}"),
+            Self::Pixels => (8192 * 4096, "pixels", "raise it with {option max_pixels}"),
         }
     }
 }
@@ -52,12 +56,12 @@ impl Limits {
 
     /// Refuses an amount past the limit. Call it before allocating or looping.
     pub fn check(&self, limit: Limit, amount: u64) -> Result<()> {
-        let (allowed, (_, counted, flag)) = (self.get(limit), limit.facts());
+        let (allowed, (_, counted, advice)) = (self.get(limit), limit.facts());
         if amount <= allowed {
             return Ok(());
         }
         let message = format!("{amount} {counted} is past the limit of {allowed}");
-        Err(Error::new(ErrorKind::Limit, message).advise(format_args!("raise it with {flag}")))
+        Err(Error::new(ErrorKind::Limit, message).suggest(advice))
     }
 
     /// Refuses data that unpacks past [`Limit::Size`] or [`Limit::Ratio`].

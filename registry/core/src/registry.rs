@@ -58,7 +58,7 @@ impl Registry {
     pub fn get(&self, id: &str) -> Result<&Handler> {
         self.handlers().find(|handler| handler.info.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
             Error::invalid(format_args!("no format has the id `{id}`"))
-                .advise("`lumpkit formats` lists them")
+                .suggest("{command formats} lists them")
         })
     }
 

@@ -47,7 +47,7 @@ fn check_lump(entry: Entry<'_>) -> Result<(Vec<Finding>, bool)> {
         Some(codec) => codec.check_lump(&entry.read()?, &entry.context()),
         None if format.is_none() && entry.document().is_loose() => {
             let unchecked = Finding::warning("its format is not known, so nothing was checked");
-            vec![unchecked.with_help("name one with --format")]
+            vec![unchecked.suggest("name one with {option format}")]
         }
         None => ensure_readable(entry).map(|()| Vec::new())?,
     };

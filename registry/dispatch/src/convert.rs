@@ -84,8 +84,11 @@ impl Document {
             losses.extend(lost_extras(&entry.lump().properties).map(|loss| loss.within(entry)));
             let is_in_root = entry.place().namespace == Namespace::Global
                 && !is_filtered(entry.name().as_bytes());
-            let nested =
-                if is_in_root { entry.nested().map_err(|error| entry.blame(error))? } else { None };
+            let nested = if is_in_root {
+                entry.nested().map_err(|error| entry.locate(error))?
+            } else {
+                None
+            };
             if let Some(mut nested) = nested {
                 nested.convert(container, lossy)?;
                 archives.push(nested);
@@ -133,7 +136,7 @@ impl Document {
         }
         let error =
             Error::lossy(format_args!("a WAD cannot hold {} of it", counted(count, "part")));
-        Err(error.advise("add --lossy to go on without").within(self.label()))
+        Err(error.suggest("add {option lossy} to go on without").within(self.label()))
     }
 }
 

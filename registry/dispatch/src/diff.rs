@@ -133,7 +133,7 @@ fn compare<'d>(old: &[Unit<'d>], new: &[Unit<'d>]) -> Result<Vec<Change>> {
 }
 
 fn contents(old: Entry<'_>, new: Entry<'_>) -> Result<Vec<Change>> {
-    if old.data().same_bytes(new.data()).map_err(|error| new.blame(error))? {
+    if old.data().same_bytes(new.data()).map_err(|error| new.locate(error))? {
         return Ok(Vec::new());
     }
     if let (Ok(Some(old_inner)), Ok(Some(new_inner))) = (old.nested(), new.nested()) {

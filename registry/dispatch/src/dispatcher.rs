@@ -23,8 +23,12 @@ pub struct Dispatcher {
 impl Dispatcher {
     /// A dispatcher with the default limits.
     pub fn new(registry: Registry) -> Self {
-        let (scope, progress, notes) = Default::default();
-        Self { registry: Arc::new(registry), scope, progress, notes }
+        Self {
+            registry: Arc::new(registry),
+            scope: Arc::default(),
+            progress: Progress::default(),
+            notes: Arc::default(),
+        }
     }
 
     /// Sets the limits.
@@ -112,16 +116,24 @@ impl Dispatcher {
     /// Opens an archive, whatever its file is called.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Document> {
         let document = self.open_any(&path)?;
+        self.ensure_archive(&document)?;
+        Ok(document)
+    }
+
+    pub(crate) fn ensure_archive(&self, document: &Document) -> Result<()> {
         match document.is_loose() {
             true => Err(self.not_an_archive(document.entry(0).data()).within(document.label())),
-            false => Ok(document),
+            false => Ok(()),
         }
     }
 
     /// Opens an archive, or any other file as a document of one lump.
     pub fn open_any(&self, path: impl AsRef<Path>) -> Result<Document> {
-        let path = path.as_ref();
-        let data = Data::open(path)?;
+        self.open_data(path.as_ref(), Data::open(&path)?)
+    }
+
+    /// [`open_any`](Self::open_any) for a file's content that is at hand.
+    pub fn open_data(&self, path: &Path, data: Data) -> Result<Document> {
         let archive = match self.registry.container_of(&data).within(path.display())? {
             Some(container) => container.read(&data, self.limits()).within(path.display())?,
             // A WAD whose signature is damaged must not pass as an unknown lump.

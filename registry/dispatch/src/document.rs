@@ -23,6 +23,8 @@ pub struct Document {
     pub(crate) is_changed: bool,
     /// The format that a loose file is taken for.
     pub(crate) format: Option<&'static str>,
+    /// Why it must not be saved over its origin.
+    pub(crate) source_protection: Option<&'static str>,
     label: String,
     content: Content,
 }
@@ -84,8 +86,16 @@ impl Document {
         let stored = origin.as_ref().map_or_else(|| archive.size(), |origin| origin.data.len());
         let (outline, path) = (archive.outline(), origin.as_ref().map(|origin| &*origin.path));
         let content = Content::new(dispatcher, archive, outline, path);
-        let (dispatcher, nesting) = (dispatcher.clone(), Nesting::outermost(stored));
-        Self { dispatcher, origin, nesting, is_changed: false, format: None, label, content }
+        Self {
+            dispatcher: dispatcher.clone(),
+            origin,
+            nesting: Nesting::outermost(stored),
+            is_changed: false,
+            format: None,
+            source_protection: None,
+            label,
+            content,
+        }
     }
 
     /// Takes a loose file to be of the format with this id, if one is given. An archive's lumps
@@ -104,6 +114,11 @@ impl Document {
     /// What messages call it: its path, and for a nested archive the lump's name after that.
     pub fn label(&self) -> &str {
         &self.label
+    }
+
+    /// The file that it was read from, or is to be saved to.
+    pub fn path(&self) -> Option<&Path> {
+        self.origin.as_ref().map(|origin| &*origin.path)
     }
 
     /// The lumps.
@@ -172,11 +187,10 @@ impl Document {
     pub(crate) fn replace_archive(&mut self, archive: Archive) {
         // A lump that cannot be read is as good as changed: it may be what the edit replaced.
         self.is_changed = self.is_changed || !is_same(self.archive(), &archive).unwrap_or(false);
-        let path = self.origin.as_ref().map(|origin| &*origin.path);
         let keeps_outline = same_container(self.archive(), &archive)
             && same_names(&self.archive().lumps, &archive.lumps);
         let outline = if keeps_outline { self.outline().clone() } else { archive.outline() };
-        self.content = Content::new(&self.dispatcher, archive, outline, path);
+        self.content = Content::new(&self.dispatcher, archive, outline, self.path());
     }
 
     pub(crate) fn layer(&self) -> Arc<(Archive, Outline)> {

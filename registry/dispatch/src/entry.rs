@@ -1,4 +1,8 @@
-use std::{borrow::Cow, fmt};
+use std::{
+    any::{Any, type_name},
+    borrow::Cow,
+    fmt,
+};
 
 use lumpkit_core::{
     AnyCodec, Candidate, Claim, Context, Data, Error, Handler, Limit, Lump, Map, Name, Namespace,
@@ -77,27 +81,33 @@ impl<'d> Entry<'d> {
 
     /// Its format, if one claims it.
     pub fn format(&self) -> Result<Option<&'d Handler>> {
-        Ok(self.format_and_home()?.0)
+        Ok(self.format_and_folder_namespace()?.0)
     }
 
     /// Its format, and the namespace whose folder it goes in.
-    pub(crate) fn format_and_home(&self) -> Result<(Option<&'d Handler>, Namespace)> {
+    pub(crate) fn format_and_folder_namespace(&self) -> Result<(Option<&'d Handler>, Namespace)> {
         let head = self.data().head(Candidate::HEAD_LEN)?;
         let candidate = self.candidate(&head);
         let format = self.forced.or_else(|| self.document.dispatcher.registry().detect(&candidate));
-        let home = match format {
+        let namespace = match format {
             _ if candidate.map.is_some() => Namespace::Maps,
             Some(format) if candidate.namespace == Namespace::Global => {
-                format.format().home_of(&candidate)
+                format.format().default_namespace_of(&candidate)
             }
             _ => candidate.namespace,
         };
-        Ok((format, home))
+        Ok((format, namespace))
     }
 
-    /// The namespace whose folder it goes in: a WAD's global sound is at home among sounds.
+    /// The namespace whose folder it goes in: a WAD's global sound goes among the sounds.
+    pub fn folder_namespace(&self) -> Result<Namespace> {
+        Ok(self.format_and_folder_namespace()?.1)
+    }
+
+    /// The older name of [`folder_namespace`](Self::folder_namespace).
+    #[deprecated = "use `folder_namespace`"]
     pub fn home(&self) -> Result<Namespace> {
-        Ok(self.format_and_home()?.1)
+        self.folder_namespace()
     }
 
     /// Its format's id, or else `marker` or `unknown`.
@@ -133,7 +143,7 @@ impl<'d> Entry<'d> {
         match self.format()? {
             Some(format) => codec_of(format),
             None => Err(Error::unsupported("its format is not known")
-                .advise("name one with --format, or take the bytes with `lumpkit cat`")),
+                .suggest("name one with {option format}, or take the bytes with {command cat}")),
         }
     }
 
@@ -141,6 +151,17 @@ impl<'d> Entry<'d> {
     pub fn decode(&self) -> Result<Json> {
         self.with_codec_in(self.document.scope(), |codec, bytes, context| {
             codec.decode_json(bytes, context)
+        })
+    }
+
+    /// Its decoded value, which must be of its codec's own type.
+    pub(crate) fn value<T: Any>(&self) -> Result<T> {
+        self.with_codec_in(self.document.scope(), |codec, bytes, context| {
+            let value = codec.decode_any(bytes, context)?.downcast().map_err(|_| {
+                let (actual, wanted) = (codec.value_type(), type_name::<T>());
+                Error::invalid(format_args!("its value is a `{actual}`, and not a `{wanted}`"))
+            });
+            value.map(|boxed| *boxed)
         })
     }
 
@@ -161,7 +182,7 @@ impl<'d> Entry<'d> {
         let result = self.codec().and_then(|codec| job(codec, &self.read()?, &context));
         let notes = context.into_notes().into_iter();
         self.document.dispatcher.note_all(notes.map(|note| note.within(self)));
-        result.map_err(|error| self.blame(error))
+        result.map_err(|error| self.locate(error))
     }
 
     /// A selector for it that says its namespace too, such as `sprites/TROOA1`.
@@ -174,9 +195,15 @@ impl<'d> Entry<'d> {
     }
 
     /// Names the archive and the lump in an error.
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn locate(&self, error: Error) -> Error {
         let error = if self.document.is_loose() { error } else { error.within(self) };
         error.within(self.document.label())
+    }
+
+    /// The older name of [`locate`](Self::locate).
+    #[deprecated = "use `locate`"]
+    pub fn blame(&self, error: Error) -> Error {
+        self.locate(error)
     }
 
     pub(crate) fn candidate<'a>(&self, bytes: &'a [u8]) -> Candidate<'a>

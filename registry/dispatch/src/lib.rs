@@ -7,6 +7,7 @@
 mod check;
 mod convert;
 mod diff;
+mod disk;
 mod dispatcher;
 mod document;
 mod edit;
@@ -16,6 +17,7 @@ mod loose;
 mod measure;
 mod merge;
 mod nesting;
+pub mod operation;
 mod output;
 mod select;
 mod verify;

@@ -137,7 +137,7 @@ impl<'d> Merger<'d> {
         }
         let rival = keys(entry).find_map(|key| self.rivals.get(&key).copied());
         match rival.filter(|_| !entry.is_cumulative()) {
-            Some(rival) => self.replace(rival, entry, lumps).map_err(|error| entry.blame(error)),
+            Some(rival) => self.replace(rival, entry, lumps).map_err(|error| entry.locate(error)),
             None => {
                 if entry.has_path() && entry.is_cumulative() {
                     lumps[0].name = self.path_after_the_last(entry);

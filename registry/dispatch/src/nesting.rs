@@ -66,7 +66,7 @@ impl Document {
     pub fn visit_all(&self, visit: &mut dyn FnMut(&Document) -> Result<()>) -> Result<()> {
         visit(self)?;
         for entry in self.entries() {
-            if let Some(inner) = entry.nested().map_err(|error| entry.blame(error))? {
+            if let Some(inner) = entry.nested().map_err(|error| entry.locate(error))? {
                 inner.visit_all(visit)?;
             }
         }
@@ -80,7 +80,7 @@ impl Document {
         change(&mut edited)?;
         let mut archive = edited.archive().clone();
         for entry in edited.entries() {
-            if let Some(mut inner) = entry.nested().map_err(|error| entry.blame(error))? {
+            if let Some(mut inner) = entry.nested().map_err(|error| entry.locate(error))? {
                 inner.edit_all(change)?;
                 if inner.is_changed() {
                     archive.lumps[entry.index()].data = inner.to_bytes()?.into();
@@ -119,7 +119,7 @@ impl Document {
         let entry = self.entry(index);
         let not_an_archive = || lumpkit_core::Error::invalid("this lump is not an archive");
         let inner = entry.nested().and_then(|inner| inner.ok_or_else(not_an_archive));
-        inner.map_err(|error| entry.blame(error))
+        inner.map_err(|error| entry.locate(error))
     }
 
     /// Writes it to memory.

@@ -7,15 +7,20 @@ use std::{
 };
 
 use lumpkit_core::{Data, Error, ErrorKind, Result, ResultExt, Sink, WriteOptions};
-use tempfile::{Builder, NamedTempFile};
+use tempfile::TempPath;
 
-use crate::{Document, measure::written_size};
+use crate::{
+    Document,
+    disk::{follow_links, is_same_path, make_parent, replace, temporary_file_in},
+    measure::written_size,
+};
 
 /// A file that is written in full and not yet in place. Dropping it leaves the target as it was.
 #[derive(Debug)]
 #[must_use = "nothing is in place until it is committed"]
 pub struct Staged {
-    target: PathBuf,
+    /// As the user gave it.
+    path: PathBuf,
     content: Content,
     /// What the target held when it was read, if the output is made from it.
     replaces: Option<Data>,
@@ -23,7 +28,11 @@ pub struct Staged {
 
 #[derive(Debug)]
 enum Content {
-    File(NamedTempFile),
+    File {
+        written: TempPath,
+        /// Where the path leads, if it is a link.
+        target: PathBuf,
+    },
     /// For a pipe or device, which can be neither renamed over nor sought in.
     Stream(Vec<u8>),
 }
@@ -52,7 +61,7 @@ impl Staged {
                 let mut out = Cursor::new(Vec::new());
                 write(&mut out)?;
                 let content = Content::Stream(out.into_inner());
-                return Ok(Self { target: path.into(), content, replaces: None });
+                return Ok(Self { path: path.into(), content, replaces: None });
             }
             Some(existing) if existing.permissions().readonly() => {
                 let kind = ErrorKind::Io(io::ErrorKind::PermissionDenied);
@@ -61,55 +70,28 @@ impl Staged {
             _ => {}
         }
 
-        let target = resolve_links(path)?;
-        let file = temporary(0o666).tempfile_in(make_parent(&target)?)?;
+        let target = follow_links(path)?;
+        let (file, written) = temporary_file_in(make_parent(&target)?)?;
         if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
+            file.set_permissions(existing.permissions())?;
         }
-        let mut out = BufWriter::with_capacity(1 << 18, file.as_file());
+        let mut out = BufWriter::with_capacity(1 << 18, file);
         write(&mut out)?;
         out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-        Ok(Self { target, content: Content::File(file), replaces: None })
+        Ok(Self { path: path.into(), content: Content::File { written, target }, replaces: None })
     }
 
     /// Puts the file in place, unless the one it was made from has changed meanwhile.
     pub fn commit(self) -> Result<()> {
         self.replaces.as_ref().map_or(Ok(()), Data::ensure_unchanged)?;
         let committed = match self.content {
-            Content::File(file) => file.persist(&self.target).map(drop).map_err(io::Error::from),
+            Content::File { written, target } => replace(&written, &target),
             Content::Stream(bytes) => File::options()
                 .write(true)
-                .open(&self.target)
+                .open(&self.path)
                 .and_then(|mut stream| io::Write::write_all(&mut stream, &bytes)),
         };
-        committed.within(self.target.display())
-    }
-}
-
-/// A hidden temporary that gets the usual permissions, not tempfile's private ones.
-pub(crate) fn temporary(_unix_mode: u32) -> Builder<'static, 'static> {
-    let mut builder = Builder::new();
-    builder.prefix(".lumpkit-").suffix(".tmp");
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(_unix_mode));
-    builder
-}
-
-pub(crate) fn make_parent(path: &Path) -> io::Result<&Path> {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let parent = parent.unwrap_or(Path::new("."));
-    fs::create_dir_all(parent)?;
-    Ok(parent)
-}
-
-/// Follows links to the file that they name, which need not exist yet.
-fn resolve_links(path: &Path) -> io::Result<PathBuf> {
-    match (fs::canonicalize(path), fs::read_link(path)) {
-        (Err(error), Ok(target)) if error.kind() == io::ErrorKind::NotFound => {
-            resolve_links(&path.with_file_name(target))
-        }
-        (Err(error), Err(_)) if error.kind() == io::ErrorKind::NotFound => Ok(path.into()),
-        (resolved, _) => resolved,
+        committed.within(self.path.display())
     }
 }
 
@@ -138,6 +120,7 @@ impl Document {
     /// Does all of [`save_as`](Self::save_as) but the last step, so that several files can be
     /// put in place together.
     pub fn stage(&self, path: &Path, options: &WriteOptions) -> Result<Staged> {
+        self.ensure_may_be_saved_as(path)?;
         let source = self.origin.as_ref().map(|origin| &origin.data);
         let is_copy = !self.is_changed && options.level.is_none() && !options.compact;
         let mut options = options.clone();
@@ -150,10 +133,26 @@ impl Document {
         });
         self.ensure_source_unchanged()?;
         let mut staged = written?;
-        let is_target = |origin: &&crate::document::Origin| {
-            fs::canonicalize(&origin.path).is_ok_and(|origin| origin == staged.target)
-        };
-        staged.replaces = self.origin.as_ref().filter(is_target).map(|origin| origin.data.clone());
+        staged.replaces = source.filter(|_| self.came_from(path)).cloned();
         Ok(staged)
+    }
+
+    /// Makes it an error to save it over the file that it came from, for this reason.
+    pub fn protect_source(&mut self, reason: &'static str) {
+        self.source_protection = Some(reason);
+    }
+
+    /// Refuses the file that it came from, if that is [protected](Self::protect_source).
+    pub fn ensure_may_be_saved_as(&self, path: &Path) -> Result<()> {
+        match self.source_protection {
+            Some(reason) if self.came_from(path) => {
+                Err(Error::lossy(reason).advise("write to another file").within(path.display()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn came_from(&self, path: &Path) -> bool {
+        self.path().is_some_and(|origin| is_same_path(origin, path))
     }
 }

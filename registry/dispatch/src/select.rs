@@ -117,7 +117,7 @@ impl Document {
         let mut found: Vec<Range<usize>> = Vec::new();
         for entry in self.entries() {
             let is_covered = found.last().is_some_and(|last| last.contains(&entry.index()));
-            if !is_covered && pattern.matches(entry).map_err(|error| entry.blame(error))? {
+            if !is_covered && pattern.matches(entry).map_err(|error| entry.locate(error))? {
                 found.push(extent(entry));
             }
         }
@@ -133,7 +133,9 @@ impl Document {
                 if holder.place().role == Role::MapMarker {
                     let lumps = extent(holder).skip(1).filter(|&at| pattern.names(self.entry(at)));
                     found.extend(lumps.map(|at| Match { route: Vec::new(), lumps: at..at + 1 }));
-                } else if let Some(nested) = holder.nested().map_err(|error| holder.blame(error))? {
+                } else if let Some(nested) =
+                    holder.nested().map_err(|error| holder.locate(error))?
+                {
                     for mut inside in nested.select(inner)? {
                         inside.route.insert(0, holder.index());
                         found.push(inside);
@@ -237,7 +239,7 @@ impl Pattern {
         }
         // A WAD keeps sounds global, and they are still `sounds/` in an extracted folder.
         Ok(place.namespace == *namespace
-            || (!entry.has_path() && entry.format_and_home()?.1 == *namespace))
+            || (!entry.has_path() && entry.folder_namespace()? == *namespace))
     }
 }
 

@@ -5,11 +5,14 @@ use std::io;
 use lumpkit_core::{Context, Finding, Namespace, Preview, Result, Role};
 use lumpkit_dispatch::{Destination, Document, Entry};
 
-use crate::{Options, card::Card};
+use crate::card::Card;
+
+/// Draws a map, given the context of its marker.
+pub type DrawMap = fn(&Context<'_>) -> Result<Preview>;
 
 pub(crate) struct Survey<'a> {
     pub(crate) site: &'a Destination,
-    pub(crate) options: &'a Options,
+    pub(crate) draw_map: Option<DrawMap>,
 }
 
 /// In the archive's order, whichever thread found them.
@@ -69,7 +72,9 @@ impl Survey<'_> {
                 }
             }
             Err(error) => {
-                found.notes.push(Finding::warning(&error).with_help("it is not shown"));
+                found
+                    .notes
+                    .push(Finding::from(error.clone()).into_warning().with_help("it is not shown"));
                 found.cards.push(Card { problem: Some(error.to_string()), ..card.clone() });
             }
         }
@@ -80,7 +85,7 @@ impl Survey<'_> {
 
     fn show(&self, entry: Entry<'_>, context: &Context<'_>) -> Result<Shown> {
         if entry.place().role == Role::MapMarker {
-            let drawing = self.options.draw_map.map(|draw| draw(context)).transpose()?;
+            let drawing = self.draw_map.map(|draw| draw(context)).transpose()?;
             return Ok(Shown::Previews(drawing.into_iter().collect()));
         }
         if let Some(inner) = entry.nested()? {
@@ -114,7 +119,7 @@ fn plain_card(entry: Entry<'_>, route: &Route) -> Option<Card> {
         }
         (Role::Content, None) => Some(Card {
             format: entry.format_id().unwrap_or("unknown"),
-            namespace: entry.home().unwrap_or(entry.place().namespace).as_str(),
+            namespace: entry.folder_namespace().unwrap_or(entry.place().namespace).as_str(),
             caption: caption(entry).unwrap_or_default(),
             size: Some(entry.data().len()),
             ..card

@@ -4,24 +4,25 @@ use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 use lumpkit_core::{
     Error, Result, WriteOptions,
-    json::{self, Json, json},
+    json::{Json, json},
     text,
 };
 use lumpkit_dispatch::{AddOptions, Anchor, Document, Entry, NewFile};
 use rhai::{Blob, Dynamic, Engine, Map, NativeCallContext};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 
 use crate::{
     Operation, Outcome,
     session::{Content, Session},
     throw,
+    values::{parse, to_bytes, to_dynamic},
 };
 
 /// Copies of a handle share one archive, so a script's function can change what it is given.
 #[derive(Clone)]
 pub(crate) struct Handle {
-    session: Rc<RefCell<Session>>,
-    document: Rc<RefCell<Document>>,
+    pub(crate) session: Rc<RefCell<Session>>,
+    pub(crate) document: Rc<RefCell<Document>>,
     path: PathBuf,
 }
 
@@ -53,12 +54,12 @@ macro_rules! with_options {
     };
 }
 
-pub(crate) fn register(engine: &mut Engine, operations: &[(&'static str, Operation)]) {
+pub(crate) fn register(engine: &mut Engine, methods: &[(&'static str, Operation)]) {
     engine.register_type_with_name::<Handle>("Archive");
     register_reading(engine);
     register_editing(engine);
     register_saving(engine);
-    for &(name, operation) in operations {
+    for &(name, operation) in methods {
         with_options!(engine, name, |archive; options| {
             parse(options.into()).and_then(|options| to_dynamic(archive.edit(|document| operation(document, options))?))
         });
@@ -87,7 +88,7 @@ fn register_reading(engine: &mut Engine) {
         })
         .register_fn("text", |archive: Handle, selector: &str| {
             archive.read(selector, |entry| {
-                text::utf8(&entry.read()?).map(String::from).map_err(|error| entry.blame(error))
+                text::utf8(&entry.read()?).map(String::from).map_err(|error| entry.locate(error))
             })
         })
         .register_fn("check", |archive: Handle| {
@@ -249,6 +250,7 @@ impl Handle {
         let mut session = self.session.borrow_mut();
         let path = path.map_or_else(|| self.path.clone(), |path| session.resolve(path));
         let mut document = self.document.borrow().clone();
+        throw(document.ensure_may_be_saved_as(&path))?;
         throw(document.convert_for(&path, lossy))?;
         let mut options = WriteOptions::default();
         (options.level, options.compact) = (level, compact);
@@ -272,39 +274,9 @@ fn list_maps(document: &Document, prefix: &str, maps: &mut Vec<Json>) -> Result<
         maps.push(json!({ "name": map.name.to_string(), "format": format, "selector": selector }));
     }
     for entry in document.entries() {
-        if let Some(inner) = entry.nested().map_err(|error| entry.blame(error))? {
+        if let Some(inner) = entry.nested().map_err(|error| entry.locate(error))? {
             list_maps(&inner, &format!("{prefix}@{}/", entry.index()), maps)?;
         }
     }
     Ok(())
-}
-
-fn to_bytes(data: Dynamic) -> Result<Vec<u8>> {
-    let bytes =
-        if data.is_blob() { data.into_blob() } else { data.into_string().map(String::into_bytes) };
-    bytes.map_err(|found| {
-        Error::invalid(format_args!("a lump's data is a string or a blob, and not {found}"))
-    })
-}
-
-fn to_dynamic(json: Json) -> Result<Dynamic> {
-    rhai::serde::to_dynamic(json).map_err(Error::invalid)
-}
-
-fn parse<T: DeserializeOwned>(value: Dynamic) -> Result<T> {
-    ensure_shallow(&value, 0)?;
-    json::from_json(json::to_json(&value)?)
-}
-
-/// Serialising recurses, and a script can nest a value deeper than the stack.
-fn ensure_shallow(value: &Dynamic, depth: usize) -> Result<()> {
-    if depth > crate::EXPRESSION_DEPTH {
-        return Err(Error::invalid("the value nests too deeply"));
-    }
-    let inner = |item| ensure_shallow(item, depth + 1);
-    match (value.as_array_ref(), value.as_map_ref()) {
-        (Ok(items), _) => items.iter().try_for_each(|item| ensure_shallow(item, depth + 1)),
-        (_, Ok(fields)) => fields.values().try_for_each(inner),
-        _ => Ok(()),
-    }
 }

@@ -64,7 +64,9 @@ fn files(session: &Session, folder: &str) -> Result<Array> {
         let file = file?;
         let name = file.file_name().to_string_lossy().into_owned();
         if !name.starts_with('.') && file.path().is_file() {
-            paths.push(path::Path::new(folder).join(name).to_string_lossy().into_owned());
+            // A slash on every system, so that a script that uses the text makes the same bytes.
+            let is_closed = folder.is_empty() || folder.ends_with(path::is_separator);
+            paths.push(format!("{folder}{}{name}", if is_closed { "" } else { "/" }));
         }
     }
     paths.sort_by_cached_key(|path| (path.to_lowercase(), path.clone()));

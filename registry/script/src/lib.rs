@@ -6,7 +6,9 @@
 mod archive;
 mod files;
 mod modules;
+mod operations;
 mod session;
+mod values;
 
 use std::{
     cell::RefCell,
@@ -15,7 +17,7 @@ use std::{
 };
 
 use lumpkit_core::{Error, ErrorKind, Position, Result, ResultExt, json::Json};
-use lumpkit_dispatch::{Dispatcher, Document};
+use lumpkit_dispatch::{Dispatcher, Document, operation::Operations};
 use rhai::{Array, Engine, EvalAltResult, Module};
 
 use crate::{
@@ -30,8 +32,8 @@ const STRING_BYTES: usize = 64 << 20;
 const ELEMENTS: usize = 8 << 20;
 const MODULES: usize = 64;
 
-/// A method that the host adds to scripts' archives. It gets its options, and gives its result,
-/// as JSON.
+/// A plain function that a host adds as a method of scripts' archives. It gets its options, and
+/// gives its result, as JSON.
 pub type Operation = fn(&mut Document, Json) -> Result<Json>;
 
 /// A script and the way that it is to be run.
@@ -39,7 +41,8 @@ pub struct Script {
     path: PathBuf,
     arguments: Vec<String>,
     max_operations: u64,
-    operations: Vec<(&'static str, Operation)>,
+    operations: Operations,
+    methods: Vec<(&'static str, Operation)>,
     print: Rc<dyn Fn(&str)>,
 }
 
@@ -53,8 +56,14 @@ pub struct Pending {
 impl Script {
     /// The script in this file. Its paths are relative to the file's folder.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        let (arguments, operations, print) = (Vec::new(), Vec::new(), Rc::new(|_: &str| ()));
-        Self { path: path.into(), arguments, max_operations: OPERATIONS, operations, print }
+        Self {
+            path: path.into(),
+            arguments: Vec::new(),
+            max_operations: OPERATIONS,
+            operations: Operations::default(),
+            methods: Vec::new(),
+            print: Rc::new(|_: &str| ()),
+        }
     }
 
     /// Sets what the script sees as `args`.
@@ -69,10 +78,16 @@ impl Script {
         Self { max_operations, ..self }
     }
 
-    /// Adds a method to archives.
+    /// Makes each operation a method of archives, with `_` between the words of its name.
+    #[must_use]
+    pub fn with_operations(self, operations: Operations) -> Self {
+        Self { operations, ..self }
+    }
+
+    /// Adds a method to archives that the command line does not have.
     #[must_use]
     pub fn with_operation(mut self, name: &'static str, operation: Operation) -> Self {
-        self.operations.push((name, operation));
+        self.methods.push((name, operation));
         self
     }
 
@@ -116,7 +131,8 @@ impl Script {
         constants.set_var("args", self.arguments.iter().map(Into::into).collect::<Array>());
         engine.register_global_module(constants.into());
         files::register(&mut engine, session);
-        archive::register(&mut engine, &self.operations);
+        archive::register(&mut engine, &self.methods);
+        operations::register(&mut engine, &self.operations);
         engine
     }
 }
@@ -142,7 +158,7 @@ fn explain(mut error: EvalAltResult) -> Error {
         EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => explain(*inner),
         EvalAltResult::ErrorTooManyOperations(_) => {
             Error::new(ErrorKind::Limit, "the script is past the limit on operations")
-                .advise("raise it with --max-operations")
+                .suggest("raise it with {option max_operations}")
         }
         EvalAltResult::ErrorStackOverflow(_) => {
             Error::new(ErrorKind::Limit, format_args!("calls nest past the limit of {CALL_DEPTH}"))

@@ -3,12 +3,12 @@
 use std::path::{self, Path, PathBuf};
 
 use indexmap::IndexMap;
-use lumpkit_core::{Data, Result, WriteOptions};
-use lumpkit_dispatch::{Dispatcher, Document, NewFile, Staged};
+use lumpkit_core::{Data, Error, Result, WriteOptions};
+use lumpkit_dispatch::{Destination, Dispatcher, Document, NewFile, Staged};
 
 pub(crate) struct Session {
     pub(crate) dispatcher: Dispatcher,
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     /// By absolute path. A later save of a path takes the earlier one's place.
     outputs: IndexMap<PathBuf, Output>,
 }
@@ -22,6 +22,7 @@ struct Output {
 pub(crate) enum Content {
     Archive(Box<Document>, WriteOptions),
     Bytes(Data),
+    Folder(Destination),
 }
 
 impl Session {
@@ -51,6 +52,7 @@ impl Session {
     pub(crate) fn open(&self, path: &Path) -> Result<Document> {
         match self.written(path) {
             Some(Content::Archive(document, _)) => Ok((**document).clone()),
+            Some(Content::Bytes(data)) => self.dispatcher.open_data(path, data.clone()),
             _ => self.dispatcher.open_file_or_folder(path),
         }
     }
@@ -61,7 +63,7 @@ impl Session {
         match self.written(&path) {
             Some(Content::Archive(document, _)) => Ok(NewFile::new(name, document.to_bytes()?)),
             Some(Content::Bytes(data)) => Ok(NewFile::new(name, data.clone())),
-            None => NewFile::open(&path),
+            _ => NewFile::open(&path),
         }
     }
 
@@ -70,16 +72,19 @@ impl Session {
     }
 
     pub(crate) fn commit(self) -> Result<()> {
-        let stage = |Output { path, content, position }: &Output| {
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        for Output { path, content, position } in self.outputs.into_values() {
             let staged = match content {
-                Content::Archive(document, options) => document.stage(path, options),
-                Content::Bytes(data) => Staged::write(path, |out| data.copy_to(out)),
+                Content::Archive(document, options) => document.stage(&path, &options),
+                Content::Bytes(data) => Staged::write(&path, |out| data.copy_to(out)),
+                Content::Folder(folder) => {
+                    folders.push(folder);
+                    continue;
+                }
             };
-            staged.map_err(|error| {
-                crate::at(lumpkit_core::Error::new(error.kind(), error), *position)
-            })
-        };
-        let staged: Vec<_> = self.outputs.values().map(stage).collect::<Result<_>>()?;
-        staged.into_iter().try_for_each(Staged::commit)
+            files.push(staged.map_err(|it| crate::at(Error::new(it.kind(), it), position))?);
+        }
+        folders.into_iter().try_for_each(Destination::commit)?;
+        files.into_iter().try_for_each(Staged::commit)
     }
 }

@@ -1,4 +1,4 @@
-//! Every generic command handles the new format.
+//! Every generic command handles the new format, and the new command is reached from both fronts.
 #![cfg(test)]
 
 use std::{fs, process::Command};
@@ -33,6 +33,18 @@ fn the_new_format_is_handled_everywhere() {
     fs::write(path("double.rhai"), script).unwrap();
     run("run double.rhai");
     assert_eq!(run("cat new.wad PARS"), "MAP01\0\0\0\x5a\0");
+
+    run("scale-pars new.wad --percent 50 -o half.wad");
+    assert_eq!(run("cat half.wad PARS"), "MAP01\0\0\0\x2d\0");
+    assert!(run("scale-pars --help").contains("--percent <N>"));
+    let script =
+        r#"let wad = open("half.wad"); print(wad.scale_pars(#{ percent: 200 })); wad.save();"#;
+    fs::write(path("scale.rhai"), script).unwrap();
+    assert_eq!(run("run scale.rhai"), "90\n");
+    assert_eq!(run("cat half.wad PARS"), run("cat new.wad PARS"));
+
+    // A plugin's codec may read an option that it does not declare.
+    run("show new.wad PARS --option unit=tics");
 
     run("gallery new.wad -o site");
     let cards = fs::read_to_string(path("site/cards.js")).unwrap();

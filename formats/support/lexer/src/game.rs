@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use lumpkit_core::{Context, Error, Result};
+use lumpkit_core::{Context, Error, FormatOption, Result};
 use serde::{Deserialize, Serialize};
 
 /// A game that text lumps can tell from the others.
@@ -22,6 +22,13 @@ pub enum Game {
 impl Game {
     /// Every game.
     pub const ALL: &[Self] = &[Self::Doom, Self::Heretic, Self::Hexen, Self::Strife];
+
+    /// The option that [`chosen`](Self::chosen) reads.
+    pub const OPTION: FormatOption = FormatOption::one_of(
+        "game",
+        &["doom", "doom1", "doom2", "heretic", "hexen", "strife", "chex"],
+        "The game, for formats that depend on it",
+    );
 
     /// The game that the user chose, if any.
     pub fn chosen(context: &Context<'_>) -> Result<Option<Self>> {

@@ -5,10 +5,7 @@ use lumpkit_map::{DoomLinedef, HexenLinedef, Record, Vertex};
 use lumpkit_specials::Table;
 use lumpkit_things::{DoomThing, ExtendedThing, HexenThing};
 
-use crate::{
-    plan::{LineKind, Plan, Thing},
-    read_lump,
-};
+use crate::plan::{LineKind, Plan, Thing, read_lump};
 
 fn records<R: Record>(context: &Context<'_>) -> Result<Vec<R>> {
     R::read_all(&read_lump(R::LUMP, context)?).within(R::LUMP)

@@ -1,5 +1,7 @@
 //! What is drawn of a map, whatever its format.
 
+use lumpkit_core::{Context, Error, Limit, Result};
+
 /// Map units east and north.
 pub(crate) type Point = [f64; 2];
 
@@ -76,4 +78,12 @@ impl Thing {
         let triggers: String = triggers.iter().map(|trigger| format!("\n  {trigger}")).collect();
         format!("thing {index}: type {kind}{tid}, at {x},{y}{triggers}")
     }
+}
+
+/// The bytes of one of the map's lumps.
+pub(crate) fn read_lump(name: &str, context: &Context<'_>) -> Result<Vec<u8>> {
+    let missing = || Error::malformed(format_args!("the map has no {name}"));
+    let lump = context.map_lump(name).ok_or_else(missing)?;
+    context.limits().check(Limit::LumpSize, lump.len())?;
+    Ok(lump.bytes()?.into_owned())
 }

@@ -12,10 +12,7 @@ use nom::{
     sequence::{delimited, preceded, terminated},
 };
 
-use crate::{
-    plan::{LineKind, Plan, Point, Thing},
-    read_lump,
-};
+use crate::plan::{LineKind, Plan, Point, Thing, read_lump};
 
 const LUMP: &str = "TEXTMAP";
 

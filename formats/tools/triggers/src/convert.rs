@@ -118,7 +118,7 @@ pub fn convert(archive: &mut Archive, options: &ConvertOptions) -> Result<Conver
                 done.failed += 1;
             }
             Ok(converted) => {
-                done.findings.extend(lost.into_iter().map(allowed).chain(notes));
+                done.findings.extend(lost.into_iter().map(Finding::into_warning).chain(notes));
                 done.converted.push(converted);
                 levels.all[index] = level;
             }
@@ -131,11 +131,6 @@ pub fn convert(archive: &mut Archive, options: &ConvertOptions) -> Result<Conver
     done.findings.extend(losses);
     levels.store(archive)?;
     Ok(done)
-}
-
-fn allowed(mut loss: Finding) -> Finding {
-    loss.severity = Severity::Warning;
-    loss
 }
 
 /// Each loss goes into `findings` as an error, and is dropped from the map.
@@ -175,7 +170,7 @@ fn inline(index: usize, (thing, table): &Entry, findings: &mut Vec<Finding>) -> 
     }
     if !lost.is_empty() {
         let message = format!("a Hexen thing has no room for {}", lost.join(" or "));
-        let loss = Finding::error(message).with_help("`lumpkit things bake` keeps every special");
+        let loss = Finding::error(message).suggest("{command things bake} keeps every special");
         findings.push(loss.within(format_args!("thing {index}")));
     }
     thing.with_action(table.get(Trigger::Death).action)

@@ -138,14 +138,14 @@ fn edit_map(level: &mut Level, pick: Pick, change: impl Fn(&mut Table)) -> Resul
     let mut entries = tables::read(level)?;
     if level.format != MapFormat::Extended {
         let message = format!("it is a {}-format map, which has no special tables", level.format);
-        return Err(Error::invalid(message)
-            .advise(format_args!("run `lumpkit things convert ARCHIVE --map {}`", level.name)));
+        return Err(Error::invalid(message).suggest("run {command things convert} first"));
     }
     let things: Vec<_> = (0..entries.len()).filter(|&at| pick.takes(at, &entries[at].0)).collect();
     if things.is_empty() {
         let all = counted(entries.len(), "thing");
         return Err(Error::not_found(format_args!("no thing has {pick}"))
-            .advise(format_args!("`lumpkit things list` shows the map's {all}")));
+            .advise(format_args!("the map has {all}"))
+            .suggest("{command things list} shows them"));
     }
     things.iter().for_each(|&index| change(&mut entries[index].1));
     Ok(Edit { tables: tables::write(level, &entries)?, map: level.to_string(), things })

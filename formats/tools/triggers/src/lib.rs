@@ -24,6 +24,7 @@ mod edit;
 mod globals;
 mod levels;
 mod list;
+mod operations;
 mod tables;
 mod upgrade;
 
@@ -32,3 +33,4 @@ pub use convert::{Conversion, ConvertOptions, Converted, Layout, convert};
 pub use edit::{Edit, Pick, clear, set};
 pub use list::{Listed, Listing, list};
 pub use lumpkit_lexer::Game;
+pub use operations::register_operations;

@@ -67,7 +67,7 @@ impl Converter<'_> {
     fn picture(&self, entry: &Entry, raster: &Raster, context: &Context<'_>) -> Result<Vec<u8>> {
         let colours = self.colours.ok_or_else(|| {
             Error::invalid("there is no palette to match its colours to")
-                .advise("give --base with the game's IWAD, or list PLAYPAL under [lumps]")
+                .suggest("give {option base} with the game's IWAD, or list PLAYPAL under [lumps]")
         })?;
         let mut image = colours.apply(raster)?;
         if self.section.takes_offsets() {

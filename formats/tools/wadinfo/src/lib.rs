@@ -20,6 +20,7 @@ mod build;
 mod colours;
 mod convert;
 mod levels;
+mod operation;
 mod parse;
 mod raster;
 mod section;
@@ -27,4 +28,11 @@ mod sources;
 mod textures;
 
 pub use build::{Built, Options};
+use lumpkit_core::Result;
+use lumpkit_dispatch::operation::Operations;
 pub use parse::Recipe;
+
+/// Registers the `build` command.
+pub fn register_operations(operations: &mut Operations) -> Result<()> {
+    operations.register(operation::Build)
+}

@@ -45,7 +45,7 @@ impl Entry {
     pub(crate) fn label(&self) -> String {
         match self.line {
             Some(line) => format!("line {line}: {}", self.name),
-            None => format!("{}, a patch that a texture names and no --base has", self.name),
+            None => format!("{}, a patch that a texture names and no base archive has", self.name),
         }
     }
 }

@@ -44,7 +44,9 @@ pub(crate) fn build(
         let mut list = in_base(&Textures, name, &base.context())?;
         if list.is_none() && section == Section::Texture1 && !options.iwad {
             let message = "TEXTURE1 holds only the recipe's textures, and hides the game's";
-            lists.findings.push(Finding::warning(message).with_help("give --base with the IWAD"));
+            lists
+                .findings
+                .push(Finding::warning(message).suggest("give {option base} with the IWAD"));
         }
         let folder = root.enter(section.folder())?;
         for entry in entries {

@@ -35,7 +35,7 @@ impl<'d> Unit<'d> {
     fn content(&self) -> Result<Option<u64>> {
         let (mut hasher, mut is_empty) = (DefaultHasher::new(), true);
         for entry in self.lumps.clone().map(|index| self.entry.document().entry(index)) {
-            let bytes = entry.read().map_err(|error| entry.blame(error))?;
+            let bytes = entry.read().map_err(|error| entry.locate(error))?;
             if !(bytes.is_empty() || self.lumps.len() > 1 && bytes.starts_with(b"LEVEL=")) {
                 bytes.hash(&mut hasher);
                 is_empty = false;

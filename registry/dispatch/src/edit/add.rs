@@ -109,7 +109,9 @@ impl Document {
         let file_name: Name = match name {
             Some(path) if has_paths && path.contains(['/', '.']) => path.into(),
             Some(name) if name.contains('/') => {
-                return Err(Error::invalid("a lump's name has no folder").advise("use --namespace"));
+                return Err(
+                    Error::invalid("a lump's name has no folder").suggest("use {option namespace}")
+                );
             }
             Some(name) => [name.replace('\\', "^").as_bytes(), b".", extension].concat().into(),
             None => file.file_name.clone(),
@@ -117,12 +119,13 @@ impl Document {
         if file_name.as_bytes().contains(&b'/') {
             return Ok(file_name);
         }
-        let namespace = namespace.map_or_else(|| self.home_for(&file_name, &file.data), Ok)?;
+        let namespace =
+            namespace.map_or_else(|| self.default_namespace_for(&file_name, &file.data), Ok)?;
         let folder = namespace.folder().map(|folder| format!("{folder}/")).unwrap_or_default();
         Ok([folder.as_bytes(), file_name.as_bytes()].concat().into())
     }
 
-    fn home_for(&self, file_name: &Name, data: &Data) -> Result<Namespace> {
+    fn default_namespace_for(&self, file_name: &Name, data: &Data) -> Result<Namespace> {
         let head = data.head(Candidate::HEAD_LEN)?;
         let candidate = Candidate::at_path(file_name, data.len(), &head);
         let Some(format) = self.dispatcher.registry().detect(&candidate) else {
@@ -134,8 +137,12 @@ impl Document {
             return Ok(if outline.maps.is_empty() { Namespace::Global } else { Namespace::Maps });
         }
         // A WAD has no folders for these, and its codecs know a global lump by name.
-        let home = format.format().home_of(&candidate);
-        Ok(if self.archive().container().naming() == Naming::Short { home.in_wad() } else { home })
+        let namespace = format.format().default_namespace_of(&candidate);
+        Ok(if self.archive().container().naming() == Naming::Short {
+            namespace.in_wad()
+        } else {
+            namespace
+        })
     }
 
     /// The namespace that a lump would be in at an index.

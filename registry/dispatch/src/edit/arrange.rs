@@ -63,7 +63,7 @@ impl Document {
             for Match { lumps, .. } in &found {
                 let entry = document.entry(lumps.start);
                 if entry.map().is_some() && entry.place().role != Role::MapMarker {
-                    return Err(entry.blame(Error::invalid("a map moves only as a whole")));
+                    return Err(entry.locate(Error::invalid("a map moves only as a whole")));
                 }
                 is_moved[extent(entry)].fill(true);
             }

@@ -19,7 +19,7 @@ impl Document {
 
     fn replace_lump(&mut self, index: usize, file: &NewFile) -> Result<()> {
         let entry = self.entry(index);
-        let Some(import) = import_over(entry, file).map_err(|error| entry.blame(error))? else {
+        let Some(import) = import_over(entry, file).map_err(|error| entry.locate(error))? else {
             return self.store(index, file.data.clone(), Vec::new());
         };
         let mut archive = self.archive().clone();

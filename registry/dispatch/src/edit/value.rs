@@ -1,10 +1,27 @@
 //! Changes a lump through its codec.
 
+use std::any::Any;
+
 use lumpkit_core::{AnyCodec, Context, Result, json::Json};
 
 use crate::Document;
 
 impl Document {
+    /// Decodes the lump that a selector names. `T` is its codec's
+    /// [value](lumpkit_core::Codec::Value), and any other type is an error that names the right one.
+    pub fn value<T: Any>(&self, selector: &str) -> Result<T> {
+        let (route, index) = self.select_lump(selector)?;
+        self.follow(&route)?.entry(index).value()
+    }
+
+    /// Encodes a [value](Self::value) in place of the lump that a selector names.
+    pub fn set_value<T: Any>(&mut self, selector: &str, value: &T) -> Result<()> {
+        let (route, index) = self.select_lump(selector)?;
+        self.edit_at(&route, |document| {
+            document.recode(index, None, |codec, _, context| codec.encode_any(value, context))
+        })
+    }
+
     /// Sets one value of a decoded lump, or removes it. Each codec says what its keys are.
     pub fn set(
         &mut self,

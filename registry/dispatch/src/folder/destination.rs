@@ -9,7 +9,7 @@ use std::{
 use lumpkit_core::{Data, Error, Result, ResultExt};
 use tempfile::TempDir;
 
-use crate::output::{make_parent, temporary};
+use crate::disk::{ensure_not_in_use, make_parent, replace, temporary_folder_in};
 
 /// What to do about files that a [`Destination`] already has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,12 +40,11 @@ impl Destination {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => true,
                 Err(error) => return Err(error.into()),
                 Ok(Some(_)) if existing == Existing::RefuseAny => {
-                    return Err(Error::invalid("the folder is not empty").advise(FORCE));
+                    return Err(Error::invalid("the folder is not empty").suggest(FORCE));
                 }
                 Ok(_) => false,
             };
-            let staging =
-                temporary(0o777).tempdir_in(if is_new { make_parent(target)? } else { target })?;
+            let staging = temporary_folder_in(if is_new { make_parent(target)? } else { target })?;
             Ok(Self { target: target.into(), staging, existing, is_new })
         };
         prepare().within(target.display())
@@ -60,15 +59,15 @@ impl Destination {
             return Err(Error::invalid("the path leads out of the folder").within(path));
         }
         let staged = self.staging.path().join(path);
-        let blame = |error: io::Error| Error::from(error).within(self.target.join(path).display());
+        let locate = |error: io::Error| Error::from(error).within(self.target.join(path).display());
         if path.ends_with('/') {
-            return fs::create_dir_all(&staged).map_err(blame);
+            return fs::create_dir_all(&staged).map_err(locate);
         }
         let file = File::create_new(&staged).or_else(|_| {
             make_parent(&staged)?;
             File::create_new(&staged)
         });
-        data.copy_to(&mut file.map_err(blame)?)
+        data.copy_to(&mut file.map_err(locate)?)
     }
 
     /// Whether the target had anything in it.
@@ -78,12 +77,13 @@ impl Destination {
 
     /// Moves everything into place.
     pub fn commit(self) -> Result<()> {
-        if self.is_new {
-            return fs::rename(self.staging.path(), &self.target).within(self.target.display());
+        // Another of a script's outputs may have made the folder meanwhile.
+        if self.is_new && !self.target.exists() {
+            return replace(self.staging.path(), &self.target).within(self.target.display());
         }
         let mut moves = Vec::new();
         self.plan_moves(self.staging.path(), &self.target, &mut moves)?;
-        moves.iter().try_for_each(|(from, to)| fs::rename(from, to).within(to.display()))
+        moves.iter().try_for_each(|(from, to)| replace(from, to).within(to.display()))
     }
 
     /// Finds every obstacle before the first file is moved. A link is replaced or refused, and
@@ -112,12 +112,17 @@ impl Destination {
                 (false, Ok(old)) if old.is_dir() => {
                     return refuse(Error::invalid("a file must go where this folder is"));
                 }
-                (false, Ok(_)) if self.existing == Existing::Replace => moves.push((from, to)),
-                (false, Ok(_)) => return refuse(Error::invalid("the file exists").advise(FORCE)),
+                (false, Ok(_)) if self.existing != Existing::Replace => {
+                    return refuse(Error::invalid("the file exists").suggest(FORCE));
+                }
+                (false, Ok(_)) => {
+                    ensure_not_in_use(&to).within(to.display())?;
+                    moves.push((from, to));
+                }
             }
         }
         Ok(())
     }
 }
 
-const FORCE: &str = "add --force to write there all the same";
+const FORCE: &str = "add {option force} to write there all the same";

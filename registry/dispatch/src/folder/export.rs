@@ -33,7 +33,7 @@ impl<'a> Export<'a> {
         let items = plan(self.document, selection, style)?;
         dispatcher.progress().begin(items.iter().map(|item| item.entry.data().len()).sum());
         let write = |item: &Item<'_>| {
-            let written = self.item(item).map_err(|error| item.entry.blame(error));
+            let written = self.item(item).map_err(|error| item.entry.locate(error));
             dispatcher.progress().advance(item.entry.data().len());
             written
         };

@@ -74,7 +74,7 @@ pub(crate) fn plan<'d>(
         let inner = selection.and_then(|selection| selection.0.get(&entry.index())?.as_ref());
         let in_whole_map = entry.place().map.is_some_and(|map| is_whole[map]);
         let draft = chosen[entry.index()].then(|| draft(entry, inner, in_whole_map, style));
-        draft.transpose().map_err(|error| entry.blame(error))
+        draft.transpose().map_err(|error| entry.locate(error))
     });
     let drafts: Vec<_> = drafts.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
     Ok(name(document, drafts, style))
@@ -101,7 +101,7 @@ fn chosen(document: &Document, selection: Option<&Selection>) -> Vec<bool> {
 
 struct Draft<'d> {
     item: Item<'d>,
-    home: Namespace,
+    namespace: Namespace,
     is_text: bool,
 }
 
@@ -113,8 +113,8 @@ fn draft<'d>(
 ) -> Result<Draft<'d>> {
     let role = entry.place().role;
     let needs_format = !in_whole_map && (style.converts || !entry.has_path());
-    let (format, home) =
-        if needs_format { entry.format_and_home()? } else { (None, Namespace::Maps) };
+    let (format, namespace) =
+        if needs_format { entry.format_and_folder_namespace()? } else { (None, Namespace::Maps) };
     let is_text = format.is_some_and(|format| format.info().is_text);
     let is_archive = format.is_some_and(|format| format.container().is_some());
     let converts = if entry.map().is_some() {
@@ -143,7 +143,7 @@ fn draft<'d>(
         _ => Some("lmp".into()),
     };
     let extension = extension.map(|extension| format!(".{extension}")).unwrap_or_default();
-    Ok(Draft { item: Item { entry, form, path: String::new(), extension }, home, is_text })
+    Ok(Draft { item: Item { entry, form, path: String::new(), extension }, namespace, is_text })
 }
 
 fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style) -> Vec<Item<'d>> {
@@ -166,7 +166,7 @@ fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style) -> Ve
                     .rev(),
             ),
             (Form::Marker | Form::Part, _) => String::new(),
-            (Form::Map, _) | (_, None) => namer.folder(draft.home.folder().map(str::as_bytes)),
+            (Form::Map, _) | (_, None) => namer.folder(draft.namespace.folder().map(str::as_bytes)),
             (_, Some(map)) => namer.folder([&b"maps"[..], map_folders[map].as_bytes()]),
         }
     };

@@ -19,15 +19,15 @@ impl Entry<'_> {
     /// Writes the lump's editable form into a folder, and beside it `NAME.lumpkit.toml` with
     /// whatever else [`Dispatcher::encode`] needs to give the same lump back.
     pub fn decode_to(&self, folder: &Path, existing: Existing) -> Result<()> {
-        let blame = |error| self.blame(error);
-        self.codec().map_err(blame)?;
-        let Some(format) = self.format().map_err(blame)? else { return Ok(()) };
+        let locate = |error| self.locate(error);
+        self.codec().map_err(locate)?;
+        let Some(format) = self.format().map_err(locate)? else { return Ok(()) };
         let destination = Destination::new(folder, existing)?;
         let put = |_, path: &str, data| destination.put(path, &data);
         let export = Export::new(self.document(), &put);
 
         let stem = safe(self.name().stem());
-        let converted = export.convert(*self, format).map_err(blame)?;
+        let converted = export.convert(*self, format).map_err(locate)?;
         let (source, notes) = export.put_editable(*self, format, &stem, converted)?;
         self.document().dispatcher.note_all(notes);
         let line = Line { name: self.name().clone(), source, layout: Properties::default() };
@@ -95,7 +95,7 @@ impl Dispatcher {
     ) -> Result<(Import<'a>, Properties)> {
         let no_format = || {
             Error::invalid("the format is not known")
-                .advise("name it with --format")
+                .suggest("name it with {option format}")
                 .within(path.display())
         };
         let name = loose::file_name(path);

@@ -22,7 +22,7 @@ impl Merger<'_> {
                         archive.lumps[index].data = bytes.into();
                         parts.into_iter().for_each(|part| self.report(earlier, Some(part)));
                     }
-                    (Err(error), _) if stage == Stage::Amends => return Err(later.blame(error)),
+                    (Err(error), _) if stage == Stage::Amends => return Err(later.locate(error)),
                     _ => self.report(earlier, None),
                 }
             }

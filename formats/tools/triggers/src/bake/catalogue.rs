@@ -10,7 +10,6 @@ use lumpkit_core::{Error, MapFormat, Result, ResultExt, text::Printable};
 use lumpkit_lexer::{Game, Token};
 
 use super::{
-    BakeOptions,
     class::{Class, is_word},
     decorate, stock,
 };
@@ -35,10 +34,14 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
-    pub(super) fn of(globals: &Globals, options: &BakeOptions) -> Result<Self> {
+    pub(super) fn of(
+        globals: &Globals,
+        game: Option<Game>,
+        named: &BTreeMap<u16, String>,
+    ) -> Result<Self> {
         let key = |name: &str| name.to_ascii_lowercase();
         let mut classes: HashMap<_, _> = stock::classes().map(|it| (key(&it.name), it)).collect();
-        let is_doom = options.game.unwrap_or_default() == Game::Doom;
+        let is_doom = game.unwrap_or_default() == Game::Doom;
         let mut numbers: HashMap<_, _> =
             stock::numbers().filter(|_| is_doom).map(|(at, name)| (at, name.into())).collect();
 
@@ -60,7 +63,7 @@ impl Catalogue {
             numbers.extend(actor.number.map(|number| (number, actor.name.clone())));
             replacements.extend(actor.replaces.map(|old| (key(&old), actor.name)));
         }
-        numbers.extend(options.classes.clone());
+        numbers.extend(named.clone());
 
         let patches = globals.tokens(&["DEHACKED"])?;
         let is_thing = |pair: &[_]| matches!(pair, [word, index] if is_thing_header(word, index));

@@ -57,7 +57,7 @@ pub fn bake(archive: &mut Archive, options: &BakeOptions) -> Result<Baked> {
     catalogue::check_names(&options.classes)?;
     let mut levels = Levels::open(archive, &options.limits)?;
     let globals = Globals::of(archive, &levels, &options.limits);
-    let catalogue = Catalogue::of(&globals, options)?;
+    let catalogue = Catalogue::of(&globals, options.game, &options.classes)?;
     let numbers = catalogue.free_numbers(&levels.all)?;
     let mut oven = Oven { catalogue, numbers, recipes: IndexSet::new(), done: Baked::default() };
     for level in levels.all.iter_mut().filter(|level| level.format == MapFormat::Extended) {
@@ -99,14 +99,15 @@ impl Oven {
     fn bake_map(&mut self, level: &mut Level) -> Result<()> {
         let (mut things, mut stand_ins) = (Vec::new(), Vec::new());
         let mut unknown = BTreeMap::<u16, BTreeSet<usize>>::new();
-        let mut findings = BTreeMap::<_, BTreeSet<usize>>::new();
+        let mut findings = BTreeMap::new();
         for (index, entry @ (thing, _)) in tables::read(level)?.iter().enumerate() {
             let Some(plan) = self.plan(entry) else {
                 unknown.entry(thing.kind).or_default().insert(index);
                 continue;
             };
-            for Finding { severity, message, .. } in plan.findings {
-                findings.entry((severity, message)).or_default().insert(index);
+            for finding in plan.findings {
+                let kind = (finding.severity, finding.message.clone());
+                findings.entry(kind).or_insert((finding, BTreeSet::new())).1.insert(index);
             }
             things.push(self.place(*thing, plan.thing)?);
             if let Some(stand_in) = plan.stand_in {
@@ -117,12 +118,10 @@ impl Oven {
             let list = unknown.iter().map(|(kind, at)| format!("type {kind} ({})", named(at)));
             let list = list.collect::<Vec<_>>().join(", ");
             return Err(Error::invalid(format_args!("no class is known for {list}"))
-                .advise("name each with --class NUMBER=NAME"));
+                .suggest("name each with {option classes}, as NUMBER=NAME"));
         }
-        for ((severity, message), at) in findings {
-            self.done
-                .findings
-                .push(Finding::new(severity, message).within(named(&at)).within(&level));
+        for (finding, at) in findings.into_values() {
+            self.done.findings.push(finding.within(named(&at)).within(&level));
         }
         things.extend(stand_ins);
         self.done.maps.push(level.to_string());
@@ -142,7 +141,9 @@ impl Oven {
             plan.warn("it becomes a new class, which DEHACKED's changes to things do not reach");
         }
         if plan.thing.recipe.is_some() && self.catalogue.has_zscript {
-            plan.warn("lumpkit does not read ZSCRIPT; if that replaces its class, give --class");
+            let warning = Finding::warning("lumpkit does not read ZSCRIPT");
+            plan.findings
+                .push(warning.suggest("if that replaces its class, give {option classes}"));
         }
         Some(plan)
     }

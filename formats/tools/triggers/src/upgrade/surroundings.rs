@@ -73,7 +73,7 @@ impl Surroundings {
             return Err(match self.chosen_game {
                 Some(_) => Error::unsupported(format_args!("it is a map for {game}, {why}")),
                 None => Error::unsupported(format_args!("it looks like a map for {game}, {why}"))
-                    .advise("if it is for Doom, give --game doom"),
+                    .suggest("if it is for Doom, set {option game} to doom"),
             });
         }
         findings.extend(self.obstacles.iter().map(Finding::error));

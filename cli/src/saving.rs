@@ -1,0 +1,140 @@
+//! The arguments that say where an archive is written, and the writing.
+
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use clap::Args;
+use lumpkit_core::{WriteOptions, text::counted};
+use lumpkit_dispatch::Document;
+
+use crate::app::App;
+
+/// Where a command that changes a file puts the result.
+#[derive(Args)]
+pub(crate) struct InPlace {
+    /// Write here and leave the input alone; the extension chooses WAD or PK3
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Say what would be done, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl InPlace {
+    pub(crate) fn write(&self, app: &mut App, document: Document) -> Result<Saved> {
+        match &self.output {
+            Some(output) => write(app, document, output, &Writing::plain(self.dry_run)),
+            None if self.dry_run => rehearse(app, &document, &WriteOptions::default()),
+            None => Ok(app.watch(|| document.save()).map(|()| Saved::Quietly)?),
+        }
+    }
+
+    /// Writes, and says so.
+    pub(crate) fn save(&self, app: &mut App, document: Document) -> Result<Saved> {
+        self.write(app, document).inspect(|saved| saved.report(app))
+    }
+}
+
+/// What a write came to.
+pub(crate) enum Saved {
+    Quietly,
+    /// With the line that tells of it.
+    Written(String),
+    /// A dry run, and the size that the file would have.
+    Rehearsed(u64),
+}
+
+impl Saved {
+    pub(crate) fn report(&self, app: &mut App) {
+        match self {
+            Self::Quietly => {}
+            Self::Written(line) => app.say(line),
+            Self::Rehearsed(size) => {
+                app.say(format_args!("dry run: {size} bytes would be written"))
+            }
+        }
+    }
+
+    /// Says what was done, or in a dry run would have been.
+    pub(crate) fn say_done(&self, app: &mut App, done: impl Display) {
+        match self {
+            Self::Rehearsed(_) => app.say(format_args!("dry run: would have {done}")),
+            _ => app.say(done),
+        }
+    }
+}
+
+/// Where and how a command that makes an archive writes it.
+#[derive(Args)]
+pub(crate) struct NewArchive {
+    /// The archive to write; the extension chooses WAD or PK3
+    #[arg(short, long, value_name = "ARCHIVE")]
+    pub(crate) output: PathBuf,
+    #[command(flatten)]
+    pub(crate) writing: Writing,
+}
+
+#[derive(Args)]
+pub(crate) struct Writing {
+    /// Compress a PK3 anew, from 0 (stored) to 12
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=12))]
+    level: Option<u8>,
+    /// Drop dead space, and store equal lumps of a WAD once
+    #[arg(long)]
+    compact: bool,
+    /// Leave out what a WAD cannot hold of a PK3, instead of stopping
+    #[arg(long)]
+    pub(crate) lossy: bool,
+    /// Say what would be done, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Writing {
+    fn plain(dry_run: bool) -> Self {
+        Self { level: None, compact: false, lossy: false, dry_run }
+    }
+}
+
+impl NewArchive {
+    pub(crate) fn write(&self, app: &mut App, document: Document) -> Result<Saved> {
+        write(app, document, &self.output, &self.writing)
+    }
+
+    /// Writes, and says so.
+    pub(crate) fn save(&self, app: &mut App, document: Document) -> Result<()> {
+        self.write(app, document).map(|saved| saved.report(app))
+    }
+}
+
+/// Writes a document as the kind of archive that the path names, or else as the kind it is.
+pub(crate) fn write(
+    app: &mut App,
+    mut document: Document,
+    path: &Path,
+    writing: &Writing,
+) -> Result<Saved> {
+    document.ensure_may_be_saved_as(path)?;
+    document.convert_for(path, writing.lossy)?;
+    let mut options = WriteOptions::default();
+    (options.level, options.compact) = (writing.level, writing.compact);
+    if writing.dry_run {
+        return rehearse(app, &document, &options);
+    }
+    app.watch(|| document.save_as(path, &options))?;
+    let lumps = counted(document.archive().lumps.len(), "lump");
+    let saved = match document.is_loose() {
+        true => Saved::Quietly,
+        false => Saved::Written(format!("wrote {lumps} to {}", path.display())),
+    };
+    // The process is about to end, which frees thousands of lumps sooner than dropping them does.
+    std::mem::forget(document);
+    Ok(saved)
+}
+
+fn rehearse(app: &mut App, document: &Document, options: &WriteOptions) -> Result<Saved> {
+    Ok(Saved::Rehearsed(app.watch(|| document.measure(options))?))
+}

@@ -1,0 +1,84 @@
+//! Operations, as methods of a script's archives.
+
+use lumpkit_core::{Error, Result, WriteOptions, json::Json};
+use lumpkit_dispatch::operation::{Command, Effect, InputKind, Operations, Product};
+use rhai::{Array, Dynamic, Engine, Map, NativeCallContext, Position};
+
+use crate::{
+    archive::Handle,
+    session::Content,
+    throw,
+    values::{parse, to_dynamic},
+};
+
+type Call<'a> = NativeCallContext<'a>;
+
+pub(crate) fn register(engine: &mut Engine, operations: &Operations) {
+    for command in operations.iter() {
+        register_for(engine, command, |archive: Handle| Ok(vec![archive]));
+        if command.info().input.kind == InputKind::Several {
+            register_for(engine, command, handles);
+        }
+    }
+}
+
+/// Makes it a method of `T`, with a last argument of options and without it.
+fn register_for<T: Clone + 'static>(
+    engine: &mut Engine,
+    command: &Command,
+    inputs: fn(T) -> Result<Vec<Handle>>,
+) {
+    let name = command.info().full_name().replace([' ', '-'], "_");
+    let command = command.clone();
+    let method = move |call: Call<'_>, receiver: T, options: Map| {
+        throw(inputs(receiver).and_then(|it| invoke(&command, &it, options, call.call_position())))
+    };
+    engine.register_fn(&name, method.clone());
+    engine
+        .register_fn(&name, move |call: Call<'_>, receiver: T| method(call, receiver, Map::new()));
+}
+
+fn handles(values: Array) -> Result<Vec<Handle>> {
+    let handle = |value: Dynamic| {
+        let found = value.type_name();
+        let other = || Error::invalid(format_args!("give archives from `open`, and not {found}"));
+        value.try_cast().ok_or_else(other)
+    };
+    values.into_iter().map(handle).collect()
+}
+
+fn invoke(command: &Command, inputs: &[Handle], mut options: Map, at: Position) -> Result<Dynamic> {
+    let first = inputs.first().ok_or_else(|| Error::invalid("the array has no archives"))?;
+    let mut session = first.session.borrow_mut();
+    // What changes its input is saved by `save`, so `output` is no option of those.
+    let output = match command.info().effect {
+        Effect::Reports | Effect::Edits | Effect::Derives => None,
+        Effect::MakesText => options.remove("output"),
+        _ => {
+            let missing = || Error::invalid("the option `output` is needed");
+            Some(options.remove("output").ok_or_else(missing)?)
+        }
+    };
+    let output = output.map(parse::<String>).transpose()?.map(|path| session.resolve(&path));
+    let documents = inputs.iter().map(|handle| handle.document.borrow().clone()).collect();
+    let options: Json = parse(options.into())?;
+    let outcome = command.invoke(documents, options, &session.folder, output.as_deref())?;
+    if let Some(error) = outcome.shortfall {
+        return Err(error);
+    }
+    if let (Some(product), Some(path)) = (outcome.product, output) {
+        let content = match product {
+            Product::Archive(mut document) => {
+                document.convert_for(&path, false)?;
+                Content::Archive(document, WriteOptions::default())
+            }
+            Product::File(bytes) => Content::Bytes(bytes.into()),
+            Product::Folder(folder) => Content::Folder(folder),
+        };
+        session.write(path, content, at)?;
+    }
+    if let Some(edited) = outcome.edited {
+        first.document.replace(edited);
+    }
+    to_dynamic(outcome.value)
+}
