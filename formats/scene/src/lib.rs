@@ -1,7 +1,7 @@
 //! Scenes and prefabs of the Gamacon engine.
 //!
 //! ```
-//! use lumpkit_scene::{SceneText, Kind, Value};
+//! use lumpkit_scene::{Kind, SceneText, Value};
 //!
 //! let text = br#"<gc_entities><gc_entity id="25"><gravity_component force="9"/></gc_entity></gc_entities>"#;
 //! let mut prefab = SceneText::parse(text);

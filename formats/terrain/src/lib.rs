@@ -4,7 +4,7 @@
 //! order, and loads them into a [`World`] that says what each flat does.
 //!
 //! ```
-//! use lumpkit_terrain::{TerrainText, Engine, TerrainSources, Game, Value};
+//! use lumpkit_terrain::{Engine, Game, TerrainSources, TerrainText, Value};
 //!
 //! let mut lump = TerrainText::parse(b"terrain Mud { footclip 4 } // shallow\nfloor MUD1 Mud\n");
 //! lump.set("terrain/mud/footclip", Some("6"))?;

@@ -26,7 +26,7 @@ pub struct Resolved {
     pub name: String,
     /// Where it was last defined from scratch. `None` if the engine defines it.
     pub origin: Option<Origin>,
-    /// Whether it comes from the engine's own TERRAIN, which was not among the sources. Only what
+    /// Whether it comes from the engine's own TERRAIN, which was not among the files. Only what
     /// the files modify is then known.
     pub is_stock: bool,
     /// By keyword.

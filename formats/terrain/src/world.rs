@@ -142,11 +142,8 @@ impl World<'_> {
         let shade = bootprint.and_then(|bootprint| bootprint.get("shade"));
         let colour = match shade.and_then(Value::maxout) {
             Some(maxout) => {
-                let average = self
-                    .sources
-                    .flats
-                    .average_colour(&flat, &self.sources.limits)
-                    .within(Printable(&flat))?;
+                let TerrainSources { flats, limits, .. } = self.sources;
+                let average = flats.average_colour(&flat, limits).within(Printable(&flat))?;
                 average.map(|colour| shade::max_out(colour, maxout as u8))
             }
             None => shade.and_then(Value::as_text).and_then(shade::parse),
