@@ -126,6 +126,8 @@ def capture(
 ) -> Frame:
     """Records the world as it is now."""
     sectors, objects = state.sectors, state.objects
+    if not sectors or not objects:
+        raise RuntimeError("the engine reports an empty world")
     floors = [sector.floor_height for sector in sectors]
     ceilings = [sector.ceiling_height for sector in sectors]
     places = [(it.position_x, it.position_y, it.position_z, it.angle) for it in objects]
@@ -152,6 +154,8 @@ def play(game: vizdoom.DoomGame, scene: Scene, *, detailed: bool) -> list[Frame]
     game.new_episode()
     frames, movement = [], Movement()
     for step in scene["steps"]:
+        if unknown := set(step["buttons"]) - BUTTONS.keys():
+            raise ValueError(f"there are no such buttons as {unknown}")
         for command in step["commands"]:
             game.send_game_command(command)
         game.set_action([name in step["buttons"] for name in BUTTONS])
@@ -160,6 +164,8 @@ def play(game: vizdoom.DoomGame, scene: Scene, *, detailed: bool) -> list[Frame]
             continue
         state = game.get_state()
         if state is None:
+            if not game.is_episode_finished():
+                raise RuntimeError(f"the engine gave no frame of {scene['map']}")
             break
         frames.append(capture(game, state, movement, detailed=detailed))
     return frames

@@ -4,6 +4,7 @@
 
 use std::{
     fs::{self, File},
+    panic::catch_unwind,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -70,7 +71,7 @@ impl Scene {
 }
 
 /// The world after a step. The lists are empty unless the engine is [`Engine::detailed`].
-#[derive(Deserialize, Debug, Clone, PartialEq)]
+#[derive(Deserialize, Debug, Clone, Default, PartialEq)]
 pub(crate) struct Frame {
     /// A checksum of every floor and ceiling height.
     pub(crate) sectors_sum: u32,
@@ -125,7 +126,8 @@ impl Engine {
         Self { detailed: true, ..self }
     }
 
-    /// Plays the scenes in one run. It panics, with the engine's log, if the engine stops.
+    /// Plays the scenes in one run, and gives a film of each that has at least one frame. It
+    /// panics, with the engine's log, if the engine stops.
     pub(crate) fn play(&self, scenes: &[Scene]) -> Vec<Film> {
         self.play_with_log(scenes).0
     }
@@ -159,7 +161,9 @@ impl Engine {
             .unwrap();
         let log = String::from_utf8_lossy(&fs::read(at("log")).unwrap()).into_owned();
         assert!(status.success(), "the engine stopped:\n{log}");
-        (serde_json::from_slice(&fs::read(at("films.json")).unwrap()).unwrap(), log)
+        let films: Vec<_> = serde_json::from_slice(&fs::read(at("films.json")).unwrap()).unwrap();
+        assert_all_filmed(scenes, &films);
+        (films, log)
     }
 
     /// Asserts that the engine starts, and that the player gets somewhere in a map.
@@ -175,13 +179,47 @@ impl Engine {
     }
 }
 
-/// The scenes whose films differ, each with the first step that does.
+/// Without this, two runs that recorded nothing would be alike.
+fn assert_all_filmed(scenes: &[Scene], films: &[Film]) {
+    assert!(!scenes.is_empty(), "there are no scenes");
+    assert_eq!(films.len(), scenes.len(), "each scene needs one film");
+    for (scene, film) in scenes.iter().zip(films) {
+        assert!(!film.is_empty(), "the film of {} is empty", scene.map);
+    }
+}
+
+/// The scenes whose films differ, each with the first step that does. It panics if a film is
+/// missing or empty.
 pub(crate) fn compare(scenes: &[Scene], ours: &[Film], theirs: &[Film]) -> Vec<String> {
+    assert_all_filmed(scenes, ours);
+    assert_all_filmed(scenes, theirs);
     let difference = |(scene, (ours, theirs)): (&Scene, (&Film, &Film))| {
-        let step = (0..scene.steps.len()).find(|&step| ours.get(step) != theirs.get(step))?;
+        let step =
+            (0..ours.len().max(theirs.len())).find(|&step| ours.get(step) != theirs.get(step))?;
         Some(format!("{} at step {step}: {:?}, {:?}", scene.map, ours.get(step), theirs.get(step)))
     };
     scenes.iter().zip(ours.iter().zip(theirs)).filter_map(difference).collect()
+}
+
+#[test]
+fn a_comparison_needs_a_film_of_every_scene() {
+    let frame = |health| Frame { health, ..Frame::default() };
+    let film = || vec![frame(100.0), frame(90.0)];
+    let scenes = ["MAP01", "MAP02"].map(|map| Scene::walk(map, 2));
+    let whole = [film(), film()];
+    assert_eq!(compare(&scenes, &whole, &whole), [""; 0]);
+    for other in [vec![frame(100.0)], vec![frame(100.0), frame(80.0)]] {
+        let found = compare(&scenes, &whole, &[film(), other]);
+        assert!(matches!(&found[..], [only] if only.starts_with("MAP02 at step 1")), "{found:?}");
+    }
+
+    let is_refused = |scenes, ours, theirs| catch_unwind(|| compare(scenes, ours, theirs)).is_err();
+    assert!(is_refused(&[], &[], &[]));
+    let broken = [vec![], vec![film()], vec![film(); 3], vec![film(), vec![]], vec![vec![]; 2]];
+    for films in &broken {
+        assert!(is_refused(&scenes, films, films), "{films:?}");
+        assert!(is_refused(&scenes, films, &whole) && is_refused(&scenes, &whole, films));
+    }
 }
 
 #[test]
