@@ -41,9 +41,12 @@ fn past_findings_stay_fixed() {
 /// Reports the first failure of each target, among the inputs that are made from its seeds.
 fn try_all(inputs: fn(&[u8]) -> Vec<Vec<u8>>) {
     let first = |target: &Target| {
+        assert!(!target.seeds.is_empty(), "{} has no seeds", target.name);
         target.seeds.iter().flat_map(|seed| inputs(seed)).find_map(|input| failure(target, &input))
     };
-    let failures: Vec<_> = targets().par_iter().filter_map(first).collect();
+    let targets = targets();
+    assert!(targets.len() > 20, "there are only {} targets", targets.len());
+    let failures: Vec<_> = targets.par_iter().filter_map(first).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

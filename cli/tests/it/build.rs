@@ -82,6 +82,7 @@ fn sections_come_in_a_fixed_order_between_their_markers() {
     let lumps = sandbox.lumps("out.wad");
     assert_eq!(lumps[5].1, sandbox.read("mod/tx_start/wall.png"));
     assert_eq!(lumps[7].1, [0, 0, 3, 0, 1, 2, 3]);
+    assert!(!lumps[11].1.is_empty());
     assert_eq!(lumps[11].1, lumps[12].1);
 
     build(&sandbox, RECIPE, "--base base.wad --s-end");
@@ -153,6 +154,7 @@ fn a_level_is_renamed_and_a_wad_supplies_a_lump() {
     let (lumps, level) = (sandbox.lumps("out.wad"), sandbox.lumps("mod/levels/cave.wad"));
     let level = &level[level.iter().position(|lump| lump.0 == b"MAP01").unwrap()..];
     assert_eq!(lumps[0].0, b"E1M1");
+    assert!(level.len() > 10);
     assert!(lumps[1..level.len()] == level[1..]);
     assert_eq!(lumps[level.len()..], [(b"D_E1M1".into(), b"b".into())]);
 }

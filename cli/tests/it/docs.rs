@@ -29,6 +29,13 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 fn console_examples_print_what_they_show() {
     let mut count = 0;
     for (page, text) in pages().filter(|(_, text)| text.contains("```console")) {
+        // trycmd skips a page with no commands, and a command whose program it cannot find.
+        let blocks = text.split("```console").skip(1).filter_map(|rest| rest.split("```").next());
+        for block in blocks {
+            let commands: Vec<_> = block.lines().filter(|line| line.starts_with("$ ")).collect();
+            let all_run = commands.iter().all(|line| line.starts_with("$ lumpkit "));
+            assert!(!commands.is_empty() && all_run, "{}: {block}", page.display());
+        }
         let sandbox = Sandbox::new();
         for file in files_below("testdata").chain(files_below("docs/examples")) {
             let relative = file.strip_prefix(root()).unwrap();
@@ -47,12 +54,15 @@ fn console_examples_print_what_they_show() {
 
 #[test]
 fn links_lead_to_files() {
+    let mut count = 0;
     for (page, text) in pages() {
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
             assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+            count += 1;
         }
     }
+    assert!(count > 20, "only {count} links were found");
 }
 
 #[test]

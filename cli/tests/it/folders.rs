@@ -40,6 +40,7 @@ fn every_missing_file_is_named() {
 fn a_manifest_as_people_save_it_gives_the_same_archive() {
     let sandbox = extracted();
     let manifest = String::from_utf8(sandbox.read("a/lumpkit.toml")).unwrap();
+    assert!(manifest.contains("sprites/TROOA0"), "{manifest}");
     let saved =
         manifest.replace('\n', "\r\n\r\n").replace("sprites/TROOA0", ".\\\\Sprites\\\\trooa0");
     sandbox.write("a/lumpkit.toml", format!("\u{feff}{saved}"));

@@ -101,6 +101,7 @@ fn a_texture_is_its_patches_in_order_and_cut_to_size() {
 fn the_site_is_the_same_every_time_and_replaces_nothing_unasked() {
     let sandbox = small_mod();
     sandbox.ok("gallery mod.wad -o site --threads 4");
+    assert!(Site::read(&sandbox).1.len() > 5);
     let first = sandbox.read("site/cards.js");
     sandbox.fails("gallery mod.wad -o site", "--force");
     sandbox.ok("gallery mod.wad -o site --force --threads 1");

@@ -152,8 +152,10 @@ fn control_characters_never_reach_the_terminal() {
     ] {
         let run = sandbox.run(command);
         let all = format!("{}{}", run.stdout, run.stderr);
+        // Output that quotes none of them, such as a usage message, would prove nothing.
+        assert!(all.contains("\\x1B") || all.contains("\\u001b"), "{command:?}: {all:?}");
         assert!(
-            !all.is_empty() && !all.contains(|found: char| found.is_control() && found != '\n'),
+            !all.contains(|found: char| found.is_control() && found != '\n'),
             "{command:?}: {all:?}"
         );
     }

@@ -271,6 +271,7 @@ fn an_edited_iwad_changes_where_it_was_edited_and_starts() {
     replace(&sandbox, "mod/maps/MAP02/THINGS.json", r#""angle":0"#, r#""angle":45"#);
     assert_eq!(pack(&sandbox), ["THINGS", "TEXTURE1", "DSPISTOL", "PISGA0"]);
     let [old, new] = ["in", "out"].map(|name| value(&sandbox, &format!("{name}.wad PISGA0")));
+    assert!(old["left"].is_i64() && old["top"].is_i64());
     assert_eq!([&old["left"], &old["top"]], [&new["left"], &new["top"]]);
 
     // The pistol is in view, so its one pixel shows that the engine has loaded the edit.

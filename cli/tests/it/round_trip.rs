@@ -34,11 +34,9 @@ fn assert_pk3_comes_back(source: &Path) {
         sandbox.copy(source, "in.pk3");
         sandbox.ok(&format!("extract in.pk3 -o folder {style}"));
         sandbox.ok("pack folder -o out.pk3");
-        assert!(
-            sandbox.lumps("out.pk3") == sandbox.lumps("in.pk3"),
-            "{} {style}",
-            source.display()
-        );
+        let lumps = sandbox.lumps("in.pk3");
+        assert!(!lumps.is_empty(), "{} has no entries", source.display());
+        assert!(sandbox.lumps("out.pk3") == lumps, "{} {style}", source.display());
     }
 }
 

@@ -33,11 +33,13 @@ fn json_of(text: &str) -> Json {
 fn a_loose_file_is_found_shown_encoded_and_edited() {
     for (path, format, key, value, [old, new]) in SAMPLES {
         let sandbox = Sandbox::new();
+        assert!(sample(path).contains(old), "{path} lacks {old}");
         sandbox.write("a.txt", sample(path));
         let verdict = json_of(&sandbox.ok("verify a.txt --json").stdout);
         assert_eq!([&verdict["format"], &verdict["result"]], [format, "identical"]);
 
         let shown = sandbox.ok("show a.txt --json").stdout;
+        assert!(!json_of(&shown)["value"].is_null(), "{shown}");
         sandbox.write("a.json", &shown);
         sandbox.ok(&format!("encode a.json --format {format} -o b.txt"));
         assert_eq!(

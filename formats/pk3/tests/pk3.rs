@@ -78,7 +78,9 @@ fn every_method_that_the_zip_crate_writes_is_read() {
         for wide in [false, true] {
             let options = SimpleFileOptions::default().compression_method(method);
             let bytes = foreign_zip(options.large_file(wide));
-            assert_eq!(files(&read(&bytes)), files_by_zip_crate(&bytes), "{method}");
+            let expected = files_by_zip_crate(&bytes);
+            assert_eq!(expected.len(), 4);
+            assert_eq!(files(&read(&bytes)), expected, "{method}");
         }
     }
 }

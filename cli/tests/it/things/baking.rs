@@ -30,6 +30,7 @@ fn last_lump(sandbox: &Sandbox, file: &str) -> [String; 2] {
 #[test]
 fn tables_that_fit_go_back_inline() {
     let sandbox = with_source();
+    assert!(sandbox.read("source.wad") != sandbox.read("demo.wad"));
     sandbox.ok("things bake source.wad -o out.wad");
     assert!(sandbox.read("out.wad") == sandbox.read("demo.wad"));
 }

@@ -153,6 +153,7 @@ fn set_leaves_things_that_shared_the_table_alone() {
         after[2]["specials"],
         json!({"pain": pain, "death": before[2]["specials"]["death"]})
     );
+    assert!(before[3]["specials"]["death"].is_object());
     assert_eq!(after[3]["specials"], before[3]["specials"]);
     assert_eq!(tables(&sandbox), [0, 1, 2, 3, 0, 0, 4, 5]);
     assert!(
@@ -183,6 +184,7 @@ fn clear_undoes_set_and_drops_unused_tables() {
     let sandbox = with_source();
     let before = sandbox.lumps("source.wad");
     sandbox.ok("things set source.wad --map MAP01 --type 3004 --on see --special 11");
+    assert!(sandbox.lumps("source.wad") != before);
     sandbox.ok("things clear source.wad --map MAP01 --tid 1 --on see");
     assert!(sandbox.lumps("source.wad") == before);
     sandbox.ok("things clear source.wad --map MAP01 --tid 1");

@@ -170,6 +170,7 @@ fn replay(lumps: Vec<Lump>, scenes: &[Scene]) -> Vec<Option<Film>> {
     let differences = compare(scenes, &before, &after);
     assert!(differences.is_empty(), "{differences:#?}");
     let maps = sandbox.open("out.wad").archive().outline().maps;
+    assert_eq!(maps.len(), scenes.len());
     maps.iter().zip(after).map(|(map, it)| (map.format == MapFormat::Hexen).then_some(it)).collect()
 }
 
@@ -238,6 +239,7 @@ fn monsters_work_the_lines_that_they_did_and_no_others() {
     let kinds: Vec<_> = (0..=269).chain(434..=439).chain(generalised_samples()).collect();
     let trial = |&kind| Trial { has_monsters: true, before: (0, 0), ..Trial::of(kind, 7) };
     let films = run(&kinds.iter().map(trial).collect::<Vec<_>>());
+    assert!(films.iter().all(Option::is_some), "a map was not converted");
     // Any special on a line changes how monsters turn at it, so the control has one for players.
     let is_worked = |kind: &u16| films[usize::from(*kind)] != films[35];
     let doors_and_lifts = [1, 4, 10, 32, 33, 34, 88];

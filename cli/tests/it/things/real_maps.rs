@@ -20,7 +20,9 @@ fn replays_after_conversion(name: &str, count: usize) {
         let lumps = sandbox.lumps(file).into_iter();
         lumps.filter(|(name, _)| !changes.contains(&&name[..])).collect::<Vec<_>>()
     };
-    assert!(others("in.wad") == others(name), "another lump changed");
+    let kept = others("in.wad");
+    assert!(kept.len() > 1000);
+    assert!(kept == others(name), "another lump changed");
 
     let maps = sandbox.open(name).archive().outline().maps;
     assert_eq!(maps.len(), count);

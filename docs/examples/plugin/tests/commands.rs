@@ -12,7 +12,7 @@ fn the_new_format_is_handled_everywhere() {
     let run = |line: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lumpkit-pars"));
         let output = command.args(line.split(' ')).current_dir(&folder).output().unwrap();
-        assert_ne!(output.status.code(), Some(2), "{line}: {output:?}");
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{line}: {output:?}");
         String::from_utf8(output.stdout).unwrap()
     };
     fs::write(path("PARS.lmp"), b"MAP01\0\0\0\x1e\0").unwrap();

@@ -39,5 +39,6 @@ fn missing_rotations_are_reported_once_a_frame() {
 
 #[test]
 fn an_archive_beneath_supplies_rotations_and_is_not_itself_checked() {
+    assert_eq!([findings(&["TROOA1"]).len(), findings(&["POSSA1"]).len()], [1, 1]);
     assert_eq!(findings(&["TROOA2A8 TROOA3A7 TROOA4A6 TROOA5 POSSA1", "TROOA1"]), [""; 0]);
 }

@@ -1,6 +1,6 @@
 //! Files that other people wrote.
 
-use std::{fs, path::Path, process::Command};
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
 
 use lumpkit_core::{
     Container, Data, Limits,
@@ -24,6 +24,7 @@ fn every_corpus_file_prints_back_and_passes_for_its_engine() {
         let document = TerrainText::parse(&text);
         assert_eq!(document.to_bytes(), text, "{path:?}");
         let tidy: TerrainText = from_json(to_json(&document).unwrap()).unwrap();
+        assert!(!document.statements().unwrap().is_empty(), "{path:?}");
         assert_eq!(tidy.statements().unwrap(), document.statements().unwrap(), "{path:?}");
 
         let is_vavoom = path.file_name().unwrap().to_string_lossy().starts_with("k8");
@@ -44,20 +45,25 @@ fn gzdooms_own_lump_does_the_same_after_export() {
         &original.export(None, Engine::K8Vavoom, None).unwrap().document.to_bytes(),
     );
     let mut compared = 0;
+    let mut keys_seen = BTreeSet::new();
     for &game in Game::ALL {
         for flat in original.load(Engine::GzDoom, game).flats() {
             let old = floor(&original, Engine::GzDoom, game, flat);
             let new = floor(&exported, Engine::K8Vavoom, game, flat);
             for key in ["name", "footclip", "liquid", "friction", "damageamount", "damagetype"] {
                 assert_eq!(old["terrain"][key], new["terrain"][key], "{flat} {key}");
+                keys_seen.extend((!old["terrain"][key].is_null()).then_some(("terrain", key)));
             }
             for key in ["name", "smallclip", "chunkclass", "chunkbasezvel", "sound"] {
                 assert_eq!(old["splash"][key], new["splash"][key], "{flat} {key}");
+                keys_seen.extend((!old["splash"][key].is_null()).then_some(("splash", key)));
             }
             compared += 1;
         }
     }
     assert!(compared > 10, "{compared}");
+    // A key that neither side has is null in both.
+    assert_eq!(keys_seen.len(), 11, "{keys_seen:?}");
 }
 
 /// The health that a player has left after standing in Freedoom's first map for two seconds, or

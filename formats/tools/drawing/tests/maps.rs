@@ -118,6 +118,7 @@ fn every_real_map_is_drawn_whole() {
                     text.lines().filter(|line| line.starts_with("linedef")).count()
                 }
             };
+            assert!(lines > 0, "{} {}", path.display(), map.name);
             let svg = Drawing::of(&context).unwrap().to_svg();
             let segments = ["wall", "open", "special"].map(|it| self::path(&svg, it)).concat();
             assert_eq!(segments.matches('M').count(), lines, "{} {}", path.display(), map.name);

@@ -27,7 +27,7 @@ proptest! {
     fn a_hexen_map_comes_back_by_either_way(things in vec(thing(), 0..40)) {
         let mut source = hexen_map(&things);
         let original = source.to_bytes()?;
-        convert(&mut source, &ConvertOptions::default())?;
+        prop_assert_eq!(convert(&mut source, &ConvertOptions::default())?.converted.len(), 1);
 
         let (mut back, mut options) = (source.clone(), ConvertOptions::default());
         options.to = Layout::Hexen;
