@@ -39,6 +39,11 @@ pub fn python() -> PathBuf {
     existing(from_variable("LUMPKIT_PYTHON"))
 }
 
+/// lumpkit as built for Windows, which `LUMPKIT_EXE` names.
+pub fn windows_program() -> PathBuf {
+    existing(from_variable("LUMPKIT_EXE"))
+}
+
 /// The files of a folder, sorted. There is at least one.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap_or_else(|e| panic!("{}: {e}", folder.display()));
