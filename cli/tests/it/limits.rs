@@ -138,27 +138,35 @@ fn control_characters_never_reach_the_terminal() {
         &[("\x1b[2J", b"a"), ("\u{9b}\x7f", b"b"), ("\x1b[2J", b"c"), ("TERRAIN", text)],
     );
     sandbox.archive("\x1b.wad", &Wad, &[("\x1b[2J", b"d\x1b")]);
+    sandbox.archive("b.wad", &Wad, &[("TERRAIN", b"floor \x1b[2J\xc2\x9b Water")]);
+    let printed = |command: &str| {
+        let run = sandbox.run(command);
+        let all = format!("{}{}", run.stdout, run.stderr);
+        assert!(
+            !all.contains(|found: char| found.is_control() && found != '\n'),
+            "{command:?}: {all:?}"
+        );
+        all
+    };
     for command in [
         "list a.wad \x1b.wad --explain",
         "list a.wad --json",
         "verify a.wad \x1b.wad",
         "check a.wad",
         "check a.wad --json",
-        "show a.wad",
+        "show b.wad",
+        "show b.wad --json",
         "cat a.wad *",
         "diff a.wad \x1b.wad",
         "merge a.wad \x1b.wad -o \x1b2.pk3",
         "list \x1b",
     ] {
-        let run = sandbox.run(command);
-        let all = format!("{}{}", run.stdout, run.stderr);
         // Output that quotes none of them, such as a usage message, would prove nothing.
-        assert!(all.contains("\\x1B") || all.contains("\\u001b"), "{command:?}: {all:?}");
-        assert!(
-            !all.contains(|found: char| found.is_control() && found != '\n'),
-            "{command:?}: {all:?}"
-        );
+        let all = printed(command);
+        let escapes = [r"\x1B", r"\xC2\x9B", r"\u001b", r"\u009b"];
+        assert!(escapes.iter().any(|escape| all.contains(escape)), "{command:?}: {all:?}");
     }
+    assert!(printed("show a.wad").contains("lacks a name"));
 }
 
 #[test]
