@@ -3,6 +3,7 @@
 //! Tests that use it need `LUMPKIT_PYTHON` and `DOOMWADDIR`, so they are `#[ignore]`d.
 
 use std::{
+    env,
     fs::{self, File},
     panic::catch_unwind,
     path::{Path, PathBuf},
@@ -177,6 +178,18 @@ impl Engine {
     pub(crate) fn differences(&self, other: &Self, scenes: &[Scene]) -> Vec<String> {
         compare(scenes, &self.play(scenes), &other.play(scenes))
     }
+}
+
+/// What a sweep plays: one item of every `one_in` in a row, and the same on every run. With
+/// `LUMPKIT_EXHAUSTIVE=1` it is all of them.
+pub(crate) fn sample<T: Copy>(items: impl IntoIterator<Item = T>, one_in: usize) -> Vec<T> {
+    let is_exhaustive = env::var_os("LUMPKIT_EXHAUSTIVE").is_some_and(|value| value == "1");
+    let items = Vec::from_iter(items);
+    assert!(!items.is_empty(), "there is nothing to sweep");
+    // A fixed stride would keep in step with the low bits of a line type, which are its trigger.
+    let pick =
+        |(run, seed): (&[T], u32)| run[(seed.wrapping_mul(0x9E37_79B9) >> 16) as usize % run.len()];
+    items.chunks(if is_exhaustive { 1 } else { one_in }).zip(1993..).map(pick).collect()
 }
 
 /// Without this, two runs that recorded nothing would be alike.

@@ -1,12 +1,14 @@
 //! Small Doom-format maps, played before and after conversion.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use lumpkit_core::{Lump, MapFormat};
 use lumpkit_map::{DoomLinedef, Sector, SideIndex, Sidedef, Vertex};
 use lumpkit_sketch::{Sketch, name};
 use lumpkit_things::DoomThing;
 
 use super::{sandbox_with, thing};
-use crate::engine::{Engine, Film, Scene, Step, compare};
+use crate::engine::{Engine, Film, Scene, Step, compare, sample};
 
 /// The player walks east from `a`. The line on trial lies between `b` and `c`, and acts on `d`,
 /// whose neighbours have other heights, flats and light. Monsters start in `b`, and those in the
@@ -212,8 +214,10 @@ fn generalised_samples() -> impl Iterator<Item = u16> {
 #[test]
 #[ignore = "needs the engine"]
 fn every_numbered_type_does_for_a_player_what_it_did() {
-    let trials: Vec<_> =
-        numbered_types().chain(generalised_samples()).map(|it| Trial::of(it, 7)).collect();
+    let trials: Vec<_> = sample(numbered_types().chain(generalised_samples()), 4)
+        .into_iter()
+        .map(|it| Trial::of(it, 7))
+        .collect();
     let mut controls: Vec<_> = trials.iter().map(|&trial| Trial { kind: 0, ..trial }).collect();
     controls.sort_by_key(|control| (control.before, control.staging));
     controls.dedup();
@@ -225,7 +229,9 @@ fn every_numbered_type_does_for_a_player_what_it_did() {
         (*film == control_films[control]).then_some(trial.kind)
     };
     let unseen: Vec<_> = trials.iter().zip(films).filter_map(shows_nothing).collect();
-    assert_eq!(unseen, [&FOR_MONSTERS[..], &AUTOSAVES].concat());
+    let mut expected = [&FOR_MONSTERS[..], &AUTOSAVES].concat();
+    expected.retain(|&kind| trials.iter().any(|trial| trial.kind == kind));
+    assert_eq!(unseen, expected);
 }
 
 /// No film can show these.
@@ -236,16 +242,22 @@ const FOR_MONSTERS: [u16; 8] = [125, 126, 264, 265, 266, 267, 268, 269];
 #[test]
 #[ignore = "needs the engine"]
 fn monsters_work_the_lines_that_they_did_and_no_others() {
-    let kinds: Vec<_> = (0..=269).chain(434..=439).chain(generalised_samples()).collect();
+    // Any special on a line changes how monsters turn at it, so the control has one for players.
+    const CONTROL: u16 = 35;
+    let doors_and_lifts = [1, 4, 10, 32, 33, 34, 88];
+    let teleports = [39, 97, 174, 195, 207, 208, 209, 210, 243, 244, 262, 263];
+    let worked = [&doors_and_lifts[..], &teleports, &FOR_MONSTERS].concat();
+    let unworked = [2, 29, 63, 90, 117, 120, 121];
+    let mut kinds =
+        BTreeSet::from_iter(sample((0..=269).chain(434..=439).chain(generalised_samples()), 4));
+    kinds.extend(worked.iter().chain(&unworked).chain(&[CONTROL]));
     let trial = |&kind| Trial { has_monsters: true, before: (0, 0), ..Trial::of(kind, 7) };
     let films = run(&kinds.iter().map(trial).collect::<Vec<_>>());
     assert!(films.iter().all(Option::is_some), "a map was not converted");
-    // Any special on a line changes how monsters turn at it, so the control has one for players.
-    let is_worked = |kind: &u16| films[usize::from(*kind)] != films[35];
-    let doors_and_lifts = [1, 4, 10, 32, 33, 34, 88];
-    let teleports = [39, 97, 174, 195, 207, 208, 209, 210, 243, 244, 262, 263];
-    assert!(doors_and_lifts.iter().chain(&teleports).chain(&FOR_MONSTERS).all(is_worked));
-    assert!(![2, 29, 63, 90, 117, 120, 121].iter().any(is_worked));
+    let films = BTreeMap::from_iter(kinds.into_iter().zip(films));
+    let is_worked = |kind: &u16| films[kind] != films[&CONTROL];
+    assert!(worked.iter().all(is_worked));
+    assert!(!unworked.iter().any(is_worked));
 }
 
 #[test]
@@ -274,17 +286,21 @@ fn a_generalised_crusher_hurts_as_booms_does() {
 #[test]
 #[ignore = "needs the engine"]
 fn tags_that_no_byte_holds_and_no_tag_at_all() {
-    let kinds = || (1..=269).chain([271, 272]);
-    let trials: Vec<_> =
-        [666, 0].into_iter().flat_map(|tag| kinds().map(move |it| Trial::of(it, tag))).collect();
+    // These act while the level loads, before a script can give them the bosses' tag.
+    let at_load = [213..=217, 223..=226, 242..=242, 245..=248, 250..=253, 261..=261, 271..=272];
+    let at_load: Vec<_> = at_load.into_iter().flatten().collect();
+    let mut kinds = BTreeSet::from_iter(sample((1..=269).chain([271, 272]), 8));
+    kinds.extend(&at_load);
+    let trials: Vec<_> = [666, 0]
+        .into_iter()
+        .flat_map(|tag| kinds.iter().map(move |&it| Trial::of(it, tag)))
+        .collect();
     let trials =
         [trials, [2, 47, 97, 242, 244, 253, 260].map(|it| Trial::of(it, 40_000)).into()].concat();
     let films = run(&trials);
     let refused = trials.iter().zip(films).filter(|(_, film)| film.is_none());
     let refused: Vec<_> = refused.map(|(trial, _)| (trial.kind, trial.tag)).collect();
-    // These act while the level loads, before a script can give them the bosses' tag.
-    let at_load = [213..=217, 223..=226, 242..=242, 245..=248, 250..=253, 261..=261, 271..=272];
-    let expected: Vec<_> = at_load.into_iter().flatten().map(|kind| (kind, 666)).collect();
+    let expected: Vec<_> = at_load.into_iter().map(|kind| (kind, 666)).collect();
     assert_eq!(refused, expected);
 }
 
@@ -360,7 +376,14 @@ fn every_generalised_type_moves_what_it_did() {
 
     let (mut lumps, mut scenes) = (Vec::new(), Vec::new());
     let player = [DoomThing { y: LANE_Y + 16_000, ..thing(1, (0, 1), 0) }];
-    for first in (0x2F80..0x8000).step_by(PER_MAP.into()) {
+    // Crushers, stairs, lifts, locked doors, doors, ceilings and floors are each sampled apart.
+    let firsts: Vec<u16> = (0x2F80..0x8000).step_by(PER_MAP.into()).collect();
+    let kind_of = |first: &u16| {
+        [0x3000, 0x3400, 0x3800, 0x3C00, 0x4000, 0x6000].partition_point(|it| it <= first)
+    };
+    for first in
+        firsts.chunk_by(|a, b| kind_of(a) == kind_of(b)).flat_map(|maps| sample(maps, 16)).copied()
+    {
         let start = Step::wait(40).after("god").after("give keys").after("give Chaingun");
         let mut steps = vec![start.after("use Chaingun").after("give Backpack").after("give ammo")];
         for (number, kind) in (0..PER_MAP).zip(first..) {

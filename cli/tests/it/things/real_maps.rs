@@ -5,7 +5,7 @@ use std::process::Command;
 use lumpkit_testkit::{corpus, iwad};
 
 use crate::{
-    engine::{Engine, Scene, Step},
+    engine::{Engine, Scene, Step, sample},
     support::Sandbox,
 };
 
@@ -27,7 +27,7 @@ fn replays_after_conversion(name: &str, count: usize) {
     let maps = sandbox.open(name).archive().outline().maps;
     assert_eq!(maps.len(), count);
     assert!(maps.iter().all(|map| map.format == lumpkit_core::MapFormat::Hexen));
-    let scenes: Vec<_> = maps.iter().map(|map| Scene::walk(map.name, 70)).collect();
+    let scenes: Vec<_> = sample(&maps, 4).iter().map(|map| Scene::walk(map.name, 70)).collect();
     let differences =
         Engine::new(iwad(name)).differences(&Engine::new(sandbox.path(name)), &scenes);
     assert!(differences.is_empty(), "{differences:#?}");
