@@ -25,7 +25,8 @@ REFUSED = """async () => {
         }
     };
     await Promise.all(Array.from({ length: 16 }, work));
-    return refused;
+    const hasMedia = GALLERY.cards.some((card) => card.image || card.audio);
+    return hasMedia ? refused : ["no card has a picture or a sound"];
 }"""
 
 

@@ -53,7 +53,7 @@ fn small_mod() -> Sandbox {
     let textures = "WALL 3 2\n* DOT 1 0\n* DOT 0 1\n* DOT -1 -1\n* LOST 0 0\nNONE 8 8\n* LOST 0 0";
     sandbox.write("mod/texture1.txt", textures);
     sandbox.write("mod/skindef.txt", "[Info]\nName=Blob\nSprite=BLOB\n[Idle]\nFrames=ABA\n");
-    sandbox.write("mod/sounds/dpbeep.txt", "0 ".to_owned() + &"33 ".repeat(140));
+    sandbox.write("mod/sounds/dpbeep.txt", format!("0 {}", "33 ".repeat(140)));
     sandbox.write("mod/dsbeep.lmp", b"\x03\0\x11\x2B\x04\0\0\0\x10\x20\x30\x40");
     sandbox.write("mod/endoom.ans", "\x1b[1;33;41m<b>&");
     sandbox.ok("pack mod -o mod.wad");

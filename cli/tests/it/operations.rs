@@ -22,7 +22,11 @@ fn a_script_makes_the_same_files_as_the_commands() {
     let jobs = [
         ("a.svg", "draw s.wad --map MAP03", r#"open("s.wad").draw(#{ map: "MAP03""#),
         ("b.pk3", "build wadinfo.txt --iwad", r#"open("wadinfo.txt").build(#{ iwad: true"#),
-        ("c.png", "fastspr sheet s.wad --select GEMS", r#"open("s.wad").fastspr_sheet(#{ select: "GEMS""#),
+        (
+            "c.png",
+            "fastspr sheet s.wad --select GEMS",
+            r#"open("s.wad").fastspr_sheet(#{ select: "GEMS""#,
+        ),
         (
             "d.png",
             "fastspr animate s.wad --select GEMS --sprite 0 --delay 40",
@@ -33,9 +37,21 @@ fn a_script_makes_the_same_files_as_the_commands() {
             "fastspr to-doom s.wad --select GEMS --sprite 0 --name GEMS",
             r#"open("s.wad").fastspr_to_doom(#{ select: "GEMS", sprite: [0], name: "GEMS""#,
         ),
-        ("f", "fastspr from-doom s.wad LAMP --hammer", r#"open("s.wad").fastspr_from_doom(#{ name: "LAMP", hammer: true"#),
-        ("g.txt", "skin convert skindef.txt --lossy", r#"open("skindef.txt").skin_convert(#{ lossy: true"#),
-        ("h.png", "skin preview skindef.txt --base s.wad", r#"base("s.wad"); open("skindef.txt").skin_preview(#{ rotation: 1"#),
+        (
+            "f",
+            "fastspr from-doom s.wad LAMP --hammer",
+            r#"open("s.wad").fastspr_from_doom(#{ name: "LAMP", hammer: true"#,
+        ),
+        (
+            "g.txt",
+            "skin convert skindef.txt --lossy",
+            r#"open("skindef.txt").skin_convert(#{ lossy: true"#,
+        ),
+        (
+            "h.png",
+            "skin preview skindef.txt --base s.wad",
+            r#"base("s.wad"); open("skindef.txt").skin_preview(#{ rotation: 1"#,
+        ),
         (
             "i.txt",
             "terrain export demo.wad terrain.txt --engine gzdoom --lossy",
@@ -47,7 +63,10 @@ fn a_script_makes_the_same_files_as_the_commands() {
         sandbox.write("job.rhai", format!(r#"{call}, output: "scripted/{file}" }});"#));
         sandbox.ok("run job.rhai");
         let typed = sandbox.read(&format!("typed/{file}"));
-        assert!(!typed.is_empty() && typed == sandbox.read(&format!("scripted/{file}")), "{command}");
+        assert!(
+            !typed.is_empty() && typed == sandbox.read(&format!("scripted/{file}")),
+            "{command}"
+        );
     }
 }
 
@@ -57,7 +76,10 @@ fn a_script_gets_what_json_prints() {
     let word = r#"open("s.wad").fastspr_resolve(#{ select: "GEMS", word: "0x10000" })"#;
     for (command, call) in [
         ("fastspr resolve s.wad 0x10000 --select GEMS", word),
-        ("terrain resolve terrain.txt", r#"open("terrain.txt").terrain_resolve()[0]"#),
+        (
+            "terrain resolve s.wad --flat TILES1",
+            r#"open("s.wad").terrain_resolve(#{ flat: "TILES1" })"#,
+        ),
         ("things list demo.wad", r#"open("demo.wad").things_list()[0]"#),
     ] {
         sandbox.write("job.rhai", format!("print({call}.to_json());"));
@@ -92,18 +114,21 @@ fn neither_front_bakes_over_the_tables() {
     let sandbox = Sandbox::with_demo();
     sandbox.ok("things convert demo.wad -o source.wad");
     let source = sandbox.read("source.wad");
-    let refusal = "baking drops the special tables that this file holds; write to another file";
+    let refusal =
+        "baking drops the special tables that this file holds; the output must name another file";
     sandbox.fails("things bake source.wad -o ./source.wad", refusal);
     sandbox.fails("things bake source.wad -o source.wad --dry-run", refusal);
     for edit in ["", r#"wad.remove("MAPINFO");"#] {
-        let script = format!(r#"let wad = open("source.wad"); {edit} wad.things_bake(); wad.save();"#);
+        let script =
+            format!(r#"let wad = open("source.wad"); {edit} wad.things_bake(); wad.save();"#);
         sandbox.write("job.rhai", script);
         sandbox.fails("run job.rhai", refusal);
     }
     assert_eq!(sandbox.read("source.wad"), source);
 
     // Here the tables were the script's own, so the file loses none.
-    let script = r#"let wad = open("demo.wad"); wad.things_convert(); wad.things_bake(); wad.save();"#;
+    let script =
+        r#"let wad = open("demo.wad"); wad.things_convert(); wad.things_bake(); wad.save();"#;
     sandbox.write("job.rhai", script);
     sandbox.ok("run job.rhai");
 }
@@ -115,7 +140,7 @@ fn each_front_spells_advice_in_its_own_way() {
     sandbox.write("job.rhai", r#"open("s.wad").fastspr_sheet(#{ output: "a.png" });"#);
     sandbox.fails("run job.rhai", "name its FastSpr lump with `select`");
     sandbox.write("job.rhai", r#"open("s.wad").draw(#{ output: "a.svg", mpa: "MAP01" });"#);
-    sandbox.fails("run job.rhai", "there is no option `mpa`; did you mean `map`?");
+    sandbox.fails("run job.rhai", "unknown field `mpa` in the options; did you mean `map`?");
 }
 
 #[test]

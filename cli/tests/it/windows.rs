@@ -168,8 +168,14 @@ fn backslashes_drive_letters_and_wildcards() {
     ]);
     let sandbox = with_samples();
     let run = on_windows(&sandbox, "verify *.wad");
-    assert!(run.stdout.starts_with("demo.wad: ") && run.stdout.contains("\ns.wad: "), "{}", run.stderr);
-    for (line, message) in [("check *.pk3", "no file matches *.pk3"), ("cat *.wad @0", "2 files match")] {
+    assert!(
+        run.stdout.starts_with("demo.wad: ") && run.stdout.contains("\ns.wad: "),
+        "{}",
+        run.stderr
+    );
+    for (line, message) in
+        [("check *.pk3", "no file matches *.pk3"), ("cat *.wad @0", "2 files match")]
+    {
         let run = on_windows(&sandbox, line);
         assert!(run.status == 2 && run.stderr.contains(message), "{line}: {}", run.stderr);
     }

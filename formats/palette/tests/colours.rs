@@ -64,7 +64,7 @@ fn without_a_palette_indices_survive_and_one_note_says_what_to_do() -> Result<()
     let bare = Scope::default();
     export(&[1], &bare)?;
     let file = export(&[0, 247], &bare)?;
-    assert!(matches!(&bare.notes()[..], [note] if note.message.contains("--palette")));
+    assert!(matches!(&bare.notes()[..], [note] if note.to_string().contains("`palette`")));
     for packing in [Scope::default(), scope_with(&reversed_reds())] {
         assert_eq!(import(&file, &packing.with_memory(bare.memory()))?.0, [0, 247]);
     }
@@ -77,7 +77,7 @@ fn colours_are_never_matched_to_the_grey_ramp() -> Result<()> {
     let bare = Scope::default();
     export(&[1], &bare)?;
     let red = rgba_to_png(1, &[[200, 0, 0, 255]])?;
-    assert!(import(&red, &bare).unwrap_err().to_string().contains("--palette"));
+    assert!(import(&red, &bare).unwrap_err().to_string().contains("`palette`"));
     assert_eq!(import(&red, &scope_with(&reds()).with_memory(bare.memory()))?.0, [200]);
     Ok(())
 }

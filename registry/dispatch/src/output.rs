@@ -145,9 +145,9 @@ impl Document {
     /// Refuses the file that it came from, if that is [protected](Self::protect_source).
     pub fn ensure_may_be_saved_as(&self, path: &Path) -> Result<()> {
         match self.source_protection {
-            Some(reason) if self.came_from(path) => {
-                Err(Error::lossy(reason).advise("write to another file").within(path.display()))
-            }
+            Some(reason) if self.came_from(path) => Err(Error::lossy(reason)
+                .advise("the output must name another file")
+                .within(path.display())),
             _ => Ok(()),
         }
     }

@@ -55,7 +55,7 @@ fn invoke(command: &Command, inputs: &[Handle], mut options: Map, at: Position) 
         Effect::Reports | Effect::Edits | Effect::Derives => None,
         Effect::MakesText => options.remove("output"),
         _ => {
-            let missing = || Error::invalid("the option `output` is needed");
+            let missing = || Error::invalid("missing field `output` in the options");
             Some(options.remove("output").ok_or_else(missing)?)
         }
     };

@@ -52,10 +52,10 @@ fn what_the_archive_lacks_is_reported() {
         check(Skindef, text, &scope.context_of(0)),
         [
             "warning at BOB: the face lacks BOBST01, BOBST02, BOBTR00, BOBTL00, BOBOUCH0, BOBEVL0 and 35 more",
-            "warning at PLOP: there is no sound `PLOP`; if another archive has it, name that with --base",
+            "warning at PLOP: there is no sound `PLOP`; if another archive has it, name that with `base`",
             "warning at A^: this `^` plays the gib sound, though the sprite has a frame `^`",
             "error at B: frame B of sprite bob1 lacks rotations 4, 6",
-            "error at C: frame C of sprite bob1 is missing; if another archive has it, name that with --base",
+            "error at C: frame C of sprite bob1 is missing; if another archive has it, name that with `base`",
         ]
     );
 }

@@ -124,14 +124,17 @@ impl Parameter {
             Some(default) if given.is_null() => default.into(),
             _ => given,
         };
+        let name = self.name;
         match (self.kind, given) {
-            (ValueKind::Pairs, given) => pairs(given, self.value_name),
+            (ValueKind::Pairs, given) => pairs(given, self.value_name).within(name),
             (ValueKind::Switch, Json::Null) => Ok(false.into()),
             (_, given) if self.is_list => {
-                items(given).into_iter().map(|item| self.settle_one(item)).collect()
+                let settle =
+                    |(at, item)| self.settle_one(item).within(format_args!("{name}[{at}]"));
+                items(given).into_iter().enumerate().map(settle).collect()
             }
             (_, Json::Null) => Ok(Json::Null),
-            (_, given) => self.settle_one(given),
+            (_, given) => self.settle_one(given).within(name),
         }
     }
 
@@ -165,7 +168,8 @@ pub(super) fn settle(parameters: &[Parameter], given: Json) -> Result<Json> {
     };
     let names = || parameters.iter().map(|parameter| parameter.name);
     if let Some(unknown) = given.keys().find(|key| names().all(|name| name != *key)) {
-        let error = Error::invalid(format_args!("there is no option `{}`", Printable(unknown)));
+        let error =
+            Error::invalid(format_args!("unknown field `{}` in the options", Printable(unknown)));
         return Err(match nearest(unknown, names()) {
             Some(near) => error.advise(format_args!("did you mean `{near}`?")),
             None if parameters.is_empty() => error,
@@ -175,9 +179,9 @@ pub(super) fn settle(parameters: &[Parameter], given: Json) -> Result<Json> {
     let mut settle = |parameter: &Parameter| {
         let (name, value) = (parameter.name, given.remove(parameter.name).unwrap_or_default());
         if parameter.is_required && items(value.clone()).is_empty() {
-            return Err(Error::invalid(format_args!("the option `{name}` is needed")));
+            return Err(Error::invalid(format_args!("missing field `{name}` in the options")));
         }
-        Ok((name, parameter.settle(value).within(name)?))
+        Ok((name, parameter.settle(value)?))
     };
     parameters.iter().map(&mut settle).collect()
 }
@@ -252,16 +256,16 @@ mod tests {
         for (given, message) in [
             (
                 json!({ "on": "x", "losy": true }),
-                "there is no option `losy`; did you mean `lossy`?",
+                "unknown field `losy` in the options; did you mean `lossy`?",
             ),
             (
                 json!({ "on": "x", "args": [256] }),
-                "args: `256` is not a whole number from 0 to 255",
+                "args[0]: `256` is not a whole number from 0 to 255",
             ),
             (json!({ "on": "x", "lossy": "no" }), "lossy: `no` is not true or false"),
             (json!({ "on": "x", "classes": "Ogre" }), "classes: write each as NUMBER=NAME"),
             (json!({ "on": ["x"] }), "on: `[\"x\"]` is not text"),
-            (json!({}), "the option `on` is needed"),
+            (json!({}), "missing field `on` in the options"),
         ] {
             assert_eq!(settle(PARAMETERS, given).unwrap_err().to_string(), message);
         }

@@ -12,6 +12,7 @@ use crate::edit::{Edit, Pick, clear, set};
 pub(super) struct Set;
 pub(super) struct Clear;
 
+const CHOOSE: &str = "give just one of {option index}, {option tid} and {option type}";
 const ID: ValueKind = ValueKind::Number(0, u16::MAX as i64);
 const MAP: Parameter =
     Parameter::text("map", "NAME", "The map, which must have been converted [default: every map]");
@@ -147,8 +148,11 @@ impl Choice {
             (Some(index), None, None) => Ok(Pick::Index(index)),
             (None, Some(tid), None) => Ok(Pick::Tid(tid)),
             (None, None, Some(kind)) => Ok(Pick::Type(kind)),
-            _ => Err(Error::invalid("it is not clear which things are meant")
-                .suggest("give just one of {option index}, {option tid} and {option type}")),
+            (None, None, None) => Err(Error::invalid("no things are chosen").suggest(CHOOSE)),
+            _ => {
+                Err(Error::invalid("one choice of things cannot be used with another")
+                    .suggest(CHOOSE))
+            }
         }
     }
 }
