@@ -4,7 +4,10 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use lumpkit_core::{Limit, Limits};
+use lumpkit_core::{
+    Limit, Limits,
+    load::{Family, Game},
+};
 
 use crate::{app::App, format_options, wildcards};
 
@@ -17,6 +20,9 @@ pub(crate) struct Global {
     /// Use at most this many threads [default: one a core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// Leave these files out of a folder, as a line of .lumpkitignore does; may be repeated
+    #[arg(long, global = true, hide_short_help = true, value_name = "GLOB")]
+    pub(crate) exclude: Vec<String>,
     /// Limit on the lumps in one archive
     #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
     max_lumps: Option<u64>,
@@ -67,6 +73,30 @@ fn amount(text: &str) -> Result<u64> {
     digits.parse::<u64>()?.checked_mul(unit).context("the number is too large")
 }
 
+/// Whose load order counts.
+#[derive(Args)]
+pub(crate) struct Loading {
+    /// The engine [default: gzdoom, and for a WAD made of WADs the classic engines too]
+    #[arg(long, ignore_case = true, value_parser = Family::NAMES.to_vec())]
+    engine: Option<String>,
+    /// doom, heretic, hexen, strife, chex, or a filter's name such as doom.freedoom [default: the IWAD's]
+    #[arg(long)]
+    game: Option<String>,
+}
+
+impl Loading {
+    /// Call it before opening the archive.
+    pub(crate) fn load(&self, app: &mut App) -> Result<()> {
+        self.game.as_deref().map(str::parse::<Game>).transpose()?;
+        for (key, value) in [("engine", &self.engine), ("game", &self.game)] {
+            if let Some(value) = value {
+                app.dispatcher = app.dispatcher.with_option(key, &value.trim().to_lowercase());
+            }
+        }
+        Ok(())
+    }
+}
+
 /// What codecs may know beyond the archive itself.
 #[derive(Args)]
 pub(crate) struct Surroundings {
@@ -93,7 +123,7 @@ impl Surroundings {
             format_options::set(app, key, value)?;
         }
         for base in &wildcards::expand(&self.base)? {
-            app.dispatcher = app.dispatcher.with_base(app.dispatcher.open(base)?.archive().clone());
+            app.dispatcher = app.dispatcher.with_base_document(app.dispatcher.open(base)?);
         }
         if let Some(palette) = &self.palette {
             app.dispatcher = app.dispatcher.with_base_lump("PLAYPAL", palette)?;

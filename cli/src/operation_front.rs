@@ -18,13 +18,16 @@ use lumpkit_dispatch::{
 
 use crate::{
     app::App,
-    args::Surroundings,
+    args::{Loading, Surroundings},
     saving::{InPlace, NewArchive, Saved},
     table, wildcards,
 };
 
 pub(crate) fn run(app: &mut App, command: &Command, matches: &ArgMatches) -> Result<()> {
     let info = command.info();
+    if info.uses_load_order {
+        Loading::from_arg_matches(matches)?.load(app)?;
+    }
     if info.uses_base {
         Surroundings::from_arg_matches(matches)?.load(app)?;
     }

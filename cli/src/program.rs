@@ -68,6 +68,9 @@ fn parse_and_run(app: &mut App) -> Result<()> {
     global.limit_threads()?;
     app.dispatcher = app.dispatcher.with_limits(global.limits());
     app.is_quiet = global.quiet;
+    for pattern in &global.exclude {
+        app.dispatcher = app.dispatcher.with_exclusion(pattern);
+    }
     format_options::read_flags(app, &matches);
     match operation_front::named_in(&app.operations, &matches) {
         Some((operation, matches)) => operation_front::run(app, &operation, matches),

@@ -85,7 +85,7 @@ pub(crate) struct Writing {
     /// Drop dead space, and store equal lumps of a WAD once
     #[arg(long)]
     compact: bool,
-    /// Leave out what a WAD cannot hold of a PK3, instead of stopping
+    /// Go on although the result lacks something or would load differently, and list that
     #[arg(long)]
     pub(crate) lossy: bool,
     /// Say what would be done, and write nothing

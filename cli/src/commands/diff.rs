@@ -2,9 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use lumpkit_core::json::json;
-use lumpkit_dispatch::Change;
+use lumpkit_dispatch::{Change, Document};
 
-use crate::{app::App, args::Surroundings};
+use crate::{
+    app::App,
+    args::{Loading, Surroundings},
+};
 
 /// How many details of one change are printed without --all.
 const SHOWN: usize = 20;
@@ -15,6 +18,9 @@ const SHOWN: usize = 20;
 pub(crate) struct Diff {
     old: PathBuf,
     new: PathBuf,
+    /// Compare what an engine would load, and not how it is stored
+    #[arg(long)]
+    loaded: bool,
     /// Print every detail of a lump that changed in many places
     #[arg(long)]
     all: bool,
@@ -22,14 +28,18 @@ pub(crate) struct Diff {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
     surroundings: Surroundings,
 }
 
 impl Diff {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.loading.load(app)?;
         self.surroundings.load(app)?;
         let open = |path| app.dispatcher.open_file_or_folder(path);
-        let changes = app.watch(|| open(&self.old)?.diff(&open(&self.new)?))?;
+        let compare = if self.loaded { Document::diff_loaded } else { Document::diff };
+        let changes = app.watch(|| compare(&open(&self.old)?, &open(&self.new)?))?;
         if !changes.is_empty() {
             app.mark_findings();
         }

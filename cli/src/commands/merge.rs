@@ -2,7 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::{app::App, args::Surroundings, saving::NewArchive, wildcards};
+use crate::{
+    app::App,
+    args::{Loading, Surroundings},
+    saving::NewArchive,
+    wildcards,
+};
 
 /// Make one archive with the effect of loading several in order
 #[derive(clap::Args)]
@@ -16,19 +21,19 @@ pub(crate) struct Merge {
     #[command(flatten)]
     target: NewArchive,
     #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
     surroundings: Surroundings,
 }
 
 impl Merge {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.loading.load(app)?;
         self.surroundings.load(app)?;
         let dispatcher = &app.dispatcher;
         let container = dispatcher.registry().container_for(&self.target.output)?;
-        let open = |path: &PathBuf| {
-            if path.is_dir() { dispatcher.open_file_or_folder(path) } else { dispatcher.open(path) }
-        };
         let paths = wildcards::expand(&self.archives)?;
-        let documents = paths.iter().map(open).collect::<Result<_, _>>()?;
+        let documents = paths.iter().map(|path| dispatcher.open(path)).collect::<Result<_, _>>()?;
         let (merged, overrides) =
             dispatcher.merge(documents, container, self.target.writing.lossy)?;
         // The report comes last, so that a reader who closes the pipe does not stop the work.

@@ -2,7 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::{app::App, args::Surroundings, saving::NewArchive};
+use crate::{
+    app::App,
+    args::{Loading, Surroundings},
+    saving::NewArchive,
+};
 
 /// Build an archive from a folder: an extracted one, or any in PK3 layout
 #[derive(clap::Args)]
@@ -13,11 +17,14 @@ pub(crate) struct Pack {
     #[command(flatten)]
     target: NewArchive,
     #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
     surroundings: Surroundings,
 }
 
 impl Pack {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.loading.load(app)?;
         self.surroundings.load(app)?;
         let document = app.watch(|| app.dispatcher.pack(&self.folder, &self.target.output))?;
         self.target.save(app, document)

@@ -5,6 +5,7 @@ use lumpkit_core::{ErrorKind, Finding};
 
 use crate::{
     app::App,
+    args::{Loading, Surroundings},
     saving::{Writing, write},
 };
 
@@ -21,10 +22,16 @@ pub(crate) struct Repack {
     salvage: bool,
     #[command(flatten)]
     writing: Writing,
+    #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
+    surroundings: Surroundings,
 }
 
 impl Repack {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.loading.load(app)?;
+        self.surroundings.load(app)?;
         if let Some(output) = &self.output {
             app.dispatcher.registry().container_for(output)?;
         }

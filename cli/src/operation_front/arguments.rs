@@ -9,7 +9,7 @@ use lumpkit_dispatch::operation::{
 };
 
 use crate::{
-    args::Surroundings,
+    args::{Loading, Surroundings},
     saving::{InPlace, NewArchive},
     wording::flag_name,
 };
@@ -69,7 +69,11 @@ fn definition(info: &OperationInfo) -> clap::Command {
         InputKind::Several => input.action(ArgAction::Append).num_args(1..),
         _ => input,
     };
-    let command = clap::Command::new(info.name).arg(input).args(info.parameters.iter().map(arg));
+    let (leading, others): (Vec<_>, Vec<_>) =
+        info.parameters.iter().partition(|it| it.form == Form::Leading);
+    let command = clap::Command::new(info.name).args(leading.into_iter().map(arg)).arg(input);
+    let command = command.args(others.into_iter().map(arg));
+    let command = if info.uses_load_order { Loading::augment_args(command) } else { command };
     let command = with_output(command, info.effect);
     let command = if info.uses_base { Surroundings::augment_args(command) } else { command };
     // Last, because shared arguments bring their own doc comments.
@@ -103,7 +107,7 @@ fn path(id: &'static str, value_name: &'static str, help: &'static str) -> Arg {
 
 fn arg(parameter: &Parameter) -> Arg {
     let mut arg = Arg::new(parameter.name).help(parameter.help).required(parameter.is_required);
-    if parameter.form != Form::Positional {
+    if !matches!(parameter.form, Form::Leading | Form::Positional) {
         arg = arg.long(flag_name(parameter));
     }
     if parameter.kind == ValueKind::Switch {

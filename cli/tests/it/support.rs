@@ -29,6 +29,15 @@ impl Sandbox {
         self.0.path().join(name)
     }
 
+    /// Copies its files to a folder that stays, for looking into a failure.
+    pub(crate) fn keep_copy(&self) -> PathBuf {
+        let kept = TempDir::new().unwrap().keep();
+        for file in lumpkit_testkit::files_in(self.0.path()) {
+            fs::copy(&file, kept.join(file.file_name().unwrap())).unwrap();
+        }
+        kept
+    }
+
     pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

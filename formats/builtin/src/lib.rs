@@ -20,6 +20,8 @@ pub mod formats {
     pub use lumpkit_picture as picture;
     #[cfg(feature = "pk3")]
     pub use lumpkit_pk3 as pk3;
+    #[cfg(feature = "pk7")]
+    pub use lumpkit_pk7 as pk7;
     #[cfg(feature = "scene")]
     pub use lumpkit_scene as scene;
     #[cfg(feature = "skindef")]
@@ -65,6 +67,8 @@ const FORMATS: &[fn(&mut Registry) -> Result<()>] = &[
     lumpkit_picture::register,
     #[cfg(feature = "pk3")]
     lumpkit_pk3::register,
+    #[cfg(feature = "pk7")]
+    lumpkit_pk7::register,
     #[cfg(feature = "scene")]
     lumpkit_scene::register,
     #[cfg(feature = "skindef")]
@@ -84,6 +88,7 @@ const FORMATS: &[fn(&mut Registry) -> Result<()>] = &[
 ];
 
 const OPERATIONS: &[fn(&mut Operations) -> Result<()>] = &[
+    lumpkit_dispatch::register_operations,
     #[cfg(feature = "triggers")]
     lumpkit_triggers::register_operations,
     #[cfg(feature = "terrain")]

@@ -14,6 +14,7 @@
 mod action;
 mod geometry;
 mod linedef;
+mod packing;
 mod record;
 mod special_names;
 

@@ -119,6 +119,10 @@ impl<R: Record> Format for Records<R> {
         R::INFO
     }
 
+    fn unpacked_form(&self, _: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        crate::packing::unpacked_form(R::LUMP, context)
+    }
+
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         if lump.name != R::LUMP {
             return None;

@@ -1,11 +1,12 @@
 //! Binary formats, known by their first bytes or by their name in a map.
 
 use lumpkit_core::{
-    Candidate, Claim, Confidence, Data, Format, FormatInfo,
+    Candidate, Claim, Confidence, Context, Data, Format, FormatInfo,
     Namespace::{self, Global, Graphics, Music, Sounds},
+    Result,
 };
 
-use crate::mpeg;
+use crate::{blockmap, mpeg};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Binary {
@@ -71,7 +72,15 @@ pub(crate) const FORMATS: &[Binary] = &[
 
 impl Format for Binary {
     fn info(&self) -> FormatInfo {
-        self.info
+        match (self.info.id, self.info.default_namespace()) {
+            ("wav" | "ogg" | "flac" | "mp3", _) => self.info.with_second_namespace(Music),
+            (_, Graphics) => self.info.with_second_namespace(Namespace::Patches),
+            _ => self.info,
+        }
+    }
+
+    fn unpacked_form(&self, lump: &[u8], _: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        Ok((self.info.id == "blockmap").then(|| blockmap::unpacked_form(lump)).flatten())
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

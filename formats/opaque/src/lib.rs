@@ -4,7 +4,9 @@
 //! a PNG called TITLEPIC from being read as a Doom picture.
 
 mod binary;
+mod blockmap;
 mod mpeg;
+mod references;
 mod text;
 
 use lumpkit_core::{Registry, Result};

@@ -1,6 +1,12 @@
 //! Text lumps, known by their names.
 
-use lumpkit_core::{Candidate, Claim, Confidence, Format, FormatInfo, ShortName};
+use lumpkit_core::{
+    Candidate, Claim, Confidence, Context, Data, Format, FormatInfo, Limit, Reference, Result,
+    ShortName,
+    load::{GroupRule, LumpGroup},
+};
+
+use crate::references;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Text {
@@ -9,6 +15,7 @@ pub(crate) struct Text {
     cumulative: &'static [&'static str],
     /// Global lumps of which they read the last.
     single: &'static [&'static str],
+    groups: &'static [LumpGroup],
     in_map: &'static [&'static str],
     /// The extensions of files that other lumps include, whose names may be anything.
     extensions: &'static [&'static str],
@@ -20,10 +27,15 @@ const fn text(id: &'static str, extension: &'static str, description: &'static s
         info: FormatInfo::new(id, description).text().with_extension(extension),
         cumulative: &[],
         single: &[],
+        groups: &[],
         in_map: &[],
         extensions: &[],
         takes_any_text: false,
     }
+}
+
+const fn in_order(names: &'static [&'static str]) -> LumpGroup {
+    LumpGroup::new(names, GroupRule::InOrder)
 }
 
 pub(crate) const FORMATS: &[Text] = &[
@@ -44,9 +56,14 @@ pub(crate) const FORMATS: &[Text] = &[
     },
     Text {
         cumulative: &["MAPINFO", "ZMAPINFO", "UMAPINFO", "EMAPINFO"],
+        groups: &[LumpGroup::new(&["ZMAPINFO", "MAPINFO", "UMAPINFO"], GroupRule::FirstHidesRest)],
         ..text("mapinfo", "txt", "Map and episode definitions")
     },
-    Text { cumulative: &["SNDINFO"], ..text("sndinfo", "txt", "Sound definitions") },
+    Text {
+        cumulative: &["SNDINFO"],
+        groups: &[in_order(&["SNDINFO"])],
+        ..text("sndinfo", "txt", "Sound definitions")
+    },
     Text { in_map: &["TEXTMAP"], ..text("udmf", "txt", "Map in the Universal Doom Map Format") },
     Text { in_map: &["SCRIPTS"], extensions: &["acs"], ..text("acs-source", "acs", "ACS source") },
     Text {
@@ -56,13 +73,21 @@ pub(crate) const FORMATS: &[Text] = &[
     },
     Text {
         cumulative: &[
-            "ALTHUDCF", "ANIMDEFS", "BOTINFO", "CVARINFO", "DECALDEF", "DEFBINDS", "DEFCVARS",
-            "DOOMDEFS", "FONTDEFS", "GLDEFS", "HEXNDEFS", "HIRESTEX", "HTICDEFS", "KEYCONF",
-            "LANGUAGE", "LOADACS", "LOCKDEFS", "MENUDEF", "MODELDEF", "MUSINFO", "REVERBS",
-            "SBARINFO", "SKININFO", "SNDSEQ", "STRFDEFS", "TEAMINFO", "TEXTCOLO", "TEXTURES",
-            "TRNSLATE", "XHAIRS", "VOXELDEF",
+            "ALTHUDCF", "ANIMDEFS", "BOTINFO", "BOTSUPP", "CHEXDEFS", "CVARINFO", "DECALDEF",
+            "DEFBINDS", "DEFCVARS", "DOOMDEFS", "FONTDEFS", "GLDEFS", "HEXNDEFS", "HIRESTEX",
+            "HTICDEFS", "KEYCONF", "LANGUAGE", "LMACROS", "LOADACS", "LOCKDEFS", "MENUDEF",
+            "MODELDEF", "MUSINFO", "PALVERS", "REVERBS", "SBARINFO", "SKININFO", "SNDSEQ",
+            "SPROFS", "STRFDEFS", "TEAMINFO", "TEXTCOLO", "TEXTURES", "TRNSLATE", "XHAIRS",
+            "VOXELDEF",
         ],
         single: &["COMPLVL", "DMXGUS", "DMXGUSC", "GAMEINFO", "IWADINFO", "OPTIONS", "SECRETS"],
+        groups: &[
+            in_order(&["ANIMDEFS"]),
+            in_order(&["MUSINFO"]),
+            in_order(&["TEXTURES"]),
+            in_order(&["HIRESTEX"]),
+            in_order(&["GLDEFS", "DOOMDEFS", "HTICDEFS", "HEXNDEFS", "STRFDEFS", "CHEXDEFS"]),
+        ],
         takes_any_text: true,
         ..text("text", "txt", "Any other text")
     },
@@ -88,6 +113,21 @@ impl Format for Text {
 
     fn is_cumulative(&self, name: ShortName) -> bool {
         name.is_any(self.cumulative)
+    }
+
+    fn groups(&self) -> &'static [LumpGroup] {
+        self.groups
+    }
+
+    fn references(
+        &self,
+        name: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        let Some(read) = references::reader(name) else { return Ok(Vec::new()) };
+        context.limits().check(Limit::LumpSize, lump.len())?;
+        Ok(read(&lump.bytes()?))
     }
 }
 

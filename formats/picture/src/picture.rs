@@ -25,6 +25,11 @@ impl Format for Picture {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("picture", "Doom picture: a sprite, patch or graphic")
             .with_default_namespace(Namespace::Graphics)
+            .with_second_namespace(Namespace::Patches)
+    }
+
+    fn unpacked_form(&self, lump: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        self.encode(&self.decode(lump, context)?, context).map(Some)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

@@ -2,12 +2,12 @@
 
 use lumpkit_core::{
     Error, Lump, Name, Properties, Result,
+    paths::is_folder,
     records::{fit, write},
 };
 
 use crate::{
     key,
-    paths::is_folder,
     records::{Central, Local, ZIP64_EXTRA, ZIP64_VERSION, flag, method, take_extra},
 };
 
@@ -51,7 +51,7 @@ impl Entry {
 
     /// The entry for a lump, before its data is known.
     pub(crate) fn for_lump(lump: &Lump) -> Result<Self> {
-        let (name, properties) = (lump.name.as_bytes(), &lump.properties);
+        let (name, properties) = (&lump.name, &lump.properties);
         let mode: u16 = properties.number(key::MODE)?.unwrap_or(usual_mode(name));
         let folder_bit = if is_folder(name) { MS_DOS_FOLDER } else { 0 };
         let mut header = Central {
@@ -61,7 +61,7 @@ impl Entry {
         };
         header.fields.version_needed = DEFLATE_VERSION;
         header.fields.time = properties.number(key::TIME)?.unwrap_or(START_OF_1980);
-        if !name.is_ascii() && str::from_utf8(name).is_ok() {
+        if !name.as_bytes().is_ascii() && str::from_utf8(name.as_bytes()).is_ok() {
             header.fields.flags = flag::UTF8;
         }
         let (comment, len) = (properties.bytes(key::COMMENT)?.into_owned(), lump.data.len());
@@ -75,7 +75,7 @@ impl Entry {
         if self.header.fields.time != START_OF_1980 {
             properties.set(key::TIME, self.header.fields.time);
         }
-        if self.mode() != usual_mode(self.name.as_bytes()) {
+        if self.mode() != usual_mode(&self.name) {
             properties.set(key::MODE, self.mode());
         }
         if self.header.fields.method == method::STORED && self.len > 0 {
@@ -90,7 +90,7 @@ impl Entry {
     fn mode(&self) -> u16 {
         match (self.header.made_by & 0xFF00, self.header.external_attributes >> 16) {
             (UNIX_HOST, mode @ 1..) => mode as u16,
-            _ => usual_mode(self.name.as_bytes()),
+            _ => usual_mode(&self.name),
         }
     }
 
@@ -149,6 +149,6 @@ impl Entry {
     }
 }
 
-fn usual_mode(name: &[u8]) -> u16 {
+fn usual_mode(name: &Name) -> u16 {
     if is_folder(name) { 0o040_755 } else { 0o100_644 }
 }

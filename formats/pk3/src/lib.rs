@@ -15,7 +15,6 @@
 
 mod compress;
 mod entry;
-mod paths;
 mod read;
 mod records;
 mod salvage;
@@ -24,7 +23,7 @@ mod write;
 
 use lumpkit_core::{
     Archive, Candidate, Claim, Confidence, Container, Data, Error, Format, FormatInfo, Limits,
-    Lump, Name, Naming, Outline, Registry, Result, Sink, WriteOptions,
+    Lump, Name, Naming, Outline, Registry, Result, Sink, WriteOptions, paths,
 };
 
 /// Registers the PK3 container.
@@ -95,15 +94,10 @@ impl Container for Pk3 {
     }
 
     fn admit(&self, archive: &mut Archive, files: Vec<Lump>, _limits: &Limits) -> Result<()> {
-        paths::check_new(archive.lumps.iter(), files.iter().map(|file| &file.name))?;
-        archive.lumps.extend(files);
-        Ok(())
+        paths::admit(archive, files)
     }
 
     fn rename(&self, archive: &mut Archive, index: usize, name: Name) -> Result<()> {
-        let (before, after) = (&archive.lumps[..index], &archive.lumps[index + 1..]);
-        paths::check_new(before.iter().chain(after), [&name])?;
-        archive.lumps[index].name = name;
-        Ok(())
+        paths::rename(archive, index, &name)
     }
 }

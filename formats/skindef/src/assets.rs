@@ -98,7 +98,7 @@ pub(crate) fn check_sound(lump: &str, context: &Context<'_>) -> Option<Finding> 
     if !(1..=8).contains(&lump.len()) {
         return Some(Finding::warning("the name of a lump has 1 to 8 characters"));
     }
-    (are_at_hand(context) && context.find(Namespace::Global, lump).is_none()).then(|| {
+    (are_at_hand(context) && context.find(Namespace::Sounds, lump).is_none()).then(|| {
         Finding::warning(format_args!("there is no sound `{}`", Printable(lump)))
             .suggest(BASE_ADVICE)
     })
@@ -117,7 +117,7 @@ pub(crate) fn check_face(prefix: &str, context: &Context<'_>) -> Option<Finding>
         .chain(["GOD0".into(), "DEAD0".into()])
         .map(|end| ShortName::new(format!("{prefix}{end}")));
     let missing: Vec<_> = names
-        .filter(|name| context.find(Namespace::Global, name).is_none())
+        .filter(|name| context.find(Namespace::Graphics, name).is_none())
         .map(|name| name.to_string())
         .collect();
     let (shown, more) = missing.split_at(missing.len().min(MOST_SHOWN));

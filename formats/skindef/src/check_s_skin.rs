@@ -71,7 +71,7 @@ pub(crate) fn check(
 
 /// Whether the lump is in a WAD, where its place among the others counts.
 fn archive_is_flat(context: &Context<'_>) -> bool {
-    context.in_archive().is_some_and(|(archive, ..)| archive.container().info().id == "wad")
+    context.in_archive().is_some_and(|(archive, ..)| !archive.capabilities().has_paths)
 }
 
 fn is_compatible(made_for: Game, played: Game) -> bool {

@@ -1,6 +1,10 @@
 //! Finds the skins of an archive or a file, whichever syntax they are in.
 
-use lumpkit_core::{Archive, Error, Namespace, Result, ResultExt, Role, text::Printable};
+use lumpkit_core::{
+    Archive, Error, Namespace, Result, ResultExt, ShortName,
+    load::{Loaded, LoadedLump},
+    text::Printable,
+};
 use lumpkit_lexer::Game;
 
 use crate::{
@@ -30,24 +34,30 @@ impl AnySkin {
     /// The skins of an archive: those of its SKINDEF lumps, or else the others. An `S_SKIN` that
     /// names no sprite gets the one that follows it.
     pub fn in_archive(archive: &Archive) -> Result<Vec<Self>> {
-        let places = archive.outline().places;
-        let has_skindef = places
-            .iter()
-            .any(|place| place.name == "SKINDEF" && place.namespace == Namespace::Global);
+        Self::among(Loaded::of_archive(archive)?.lumps().collect())
+    }
+
+    /// [`in_archive`](Self::in_archive) for the lumps that an engine has loaded.
+    pub(crate) fn among(lumps: Vec<LoadedLump<'_>>) -> Result<Vec<Self>> {
+        let global_name = |lump: &LoadedLump<'_>| {
+            lump.visible().answers(Namespace::Global).then_some(lump.visible().name)
+        };
+        let has_skindef = lumps.iter().filter_map(global_name).any(|name| name == "SKINDEF");
+        let is_wanted = |name: ShortName| match has_skindef {
+            true => name == "SKINDEF",
+            false => name.starts_with("S_SKIN") || name == "SKININFO",
+        };
         let mut skins = Vec::new();
-        for (index, (lump, place)) in archive.lumps.iter().zip(&places).enumerate() {
-            let is_wanted = match has_skindef {
-                true => place.name == "SKINDEF",
-                false => place.name.starts_with("S_SKIN") || place.name == "SKININFO",
-            };
-            if !is_wanted || place.role != Role::Content || place.namespace != Namespace::Global {
+        for (index, loaded) in lumps.iter().enumerate() {
+            if !global_name(loaded).is_some_and(is_wanted) {
                 continue;
             }
+            let lump = loaded.lump();
             for mut skin in
                 lump.data.bytes().and_then(|text| Self::in_text(&text)).within(&lump.name)?
             {
                 if let Self::Simple(SSkin { sprite: sprite @ None, .. }) = &mut skin {
-                    *sprite = implied_sprite(places.get(index + 1).map(|next| next.name));
+                    *sprite = implied_sprite(lumps.get(index + 1).map(|next| next.visible().name));
                 }
                 skins.push(skin);
             }

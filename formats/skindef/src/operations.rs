@@ -27,7 +27,7 @@ const SKIN: Parameter = Parameter::text("skin", "NAME", "The skin's name, where 
 fn choose_skin(document: &Document, name: Option<&str>) -> Result<AnySkin> {
     let skins = match document.is_loose() {
         true => AnySkin::in_text(&document.entry(0).read()?),
-        false => AnySkin::in_archive(document.archive()),
+        false => AnySkin::among(document.scope().context().own_lumps().collect()),
     };
     skins.and_then(|skins| AnySkin::choose(skins, name)).within(document.label())
 }

@@ -27,7 +27,7 @@ pub(crate) fn lump(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Finding>> 
 }
 
 fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
-    let lumps: Vec<_> = context.lumps().collect();
+    let lumps: Vec<_> = context.loaded_lumps().collect();
     let mut sources = TerrainSources::new(*context.limits());
     sources.add_lumps("", &lumps)?;
     if let Some(bytes) = loose {
@@ -60,10 +60,10 @@ fn survey(loose: Option<&[u8]>, context: &Context<'_>) -> Result<Survey> {
     for list in &mut findings {
         list.sort_by_key(|finding| finding.span.as_ref().map_or(usize::MAX, |span| span.start));
     }
-    let terrains = lumps.iter().filter(|(_, place)| load_order::is_terrain(place));
+    let terrains = lumps.iter().filter(|lump| load_order::is_terrain(lump.visible()));
     Ok(Survey {
         findings,
-        places: terrains.map(|(lump, _)| ptr::from_ref(*lump).addr()).zip(0..).collect(),
+        places: terrains.map(|lump| ptr::from_ref(lump.lump()).addr()).zip(0..).collect(),
     })
 }
 

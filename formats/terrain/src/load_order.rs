@@ -1,9 +1,10 @@
-//! Decides which lumps of which archives are loaded, and in what order.
+//! Takes the lumps that bear on terrain from those that an engine loads.
 
-use std::collections::HashMap;
+use std::{collections::HashSet, ptr};
 
 use lumpkit_core::{
-    Archive, Limit, Lump, Name, Namespace, Place, Result, ResultExt, Role, ShortName,
+    Archive, Limit, Lump, Name, Namespace, Result, ResultExt, ShortName,
+    load::{Loaded, LoadedLump, Visible},
     text::Printable,
 };
 use lumpkit_lexer::Game;
@@ -23,78 +24,59 @@ impl TerrainSources {
 
     /// Adds an archive, which reports will call `name`.
     pub fn add_archive(&mut self, name: &str, archive: &Archive) -> Result<()> {
-        let outline = archive.outline();
-        let lumps: Vec<_> = archive.lumps.iter().zip(&outline.places).collect();
+        self.add_loaded(name, Loaded::of_archive(archive)?.lumps().collect())
+    }
+
+    /// Adds what an engine loads from an archive.
+    pub(crate) fn add_loaded(&mut self, name: &str, lumps: Vec<LoadedLump<'_>>) -> Result<()> {
         self.add_lumps(&format!("{}: ", Printable(name)), &lumps).within(Printable(name))
     }
 
-    pub(crate) fn add_lumps(&mut self, prefix: &str, lumps: &[(&Lump, &Place)]) -> Result<()> {
+    pub(crate) fn add_lumps(&mut self, prefix: &str, lumps: &[LoadedLump<'_>]) -> Result<()> {
         let limits = self.limits;
         let read = |lump: &Lump| -> Result<_> {
             limits.check(Limit::LumpSize, lump.data.len()).within(&lump.name)?;
-            Ok(NamedText::new(
-                &format!("{prefix}{}", lump.name),
-                &lump.data.bytes().within(&lump.name)?,
-            ))
+            let bytes = lump.data.bytes().within(&lump.name)?;
+            Ok(NamedText::new(&format!("{prefix}{}", lump.name), &bytes))
         };
         let mut scripts = Vec::new();
-        for &(lump, place) in lumps {
-            if place.role == Role::Content
-                && matches!(place.namespace, Namespace::Flats | Namespace::Textures)
-            {
-                self.flats.add(place.name, lump.data.clone());
-            } else if is_terrain(place) {
-                self.add_terrain(read(lump)?, place.name, filter_game(&lump.name));
-            } else if is_global(place) && place.name.is_any(&["DECALDEF", "DECORATE"]) {
-                scripts.push((lump, place.name == "DECORATE"));
-            } else if is_global(place) && place.name == "PLAYPAL" {
+        for &loaded in lumps {
+            let (visible, lump) = (loaded.visible(), loaded.lump());
+            let is_global =
+                |names: &[&str]| visible.answers(Namespace::Global) && visible.name.is_any(names);
+            if visible.answers(Namespace::Flats) || visible.answers(Namespace::Textures) {
+                self.flats.add(visible.name, lump.data.clone());
+            } else if is_terrain(visible) {
+                self.add_terrain(read(lump)?, visible.name, visible.filter.clone());
+            } else if is_global(&["DECALDEF", "DECORATE"]) {
+                scripts.push((loaded, visible.name == "DECORATE"));
+            } else if is_global(&["PLAYPAL"]) {
                 self.flats.read_palette(&lump.data).within(&lump.name)?;
             }
         }
-        if scripts.is_empty() {
-            return Ok(());
-        }
-        // A file leaves the map when it is included, so a ring of includes comes to an end.
-        let mut unread: HashMap<_, _> = lumps
-            .iter()
-            .map(|&(lump, _)| (lump.name.to_text().to_ascii_lowercase(), lump))
-            .collect();
-        for (lump, _) in &scripts {
-            unread.remove(&lump.name.to_text().to_ascii_lowercase());
-        }
+        // Each file is read once, so a ring of includes comes to an end.
+        let mut seen: HashSet<_> = scripts.iter().map(|(it, _)| ptr::from_ref(it.lump())).collect();
         scripts.reverse();
-        while let Some((lump, is_decorate)) = scripts.pop() {
-            let included = self.decals_and_players.read(&read(lump)?, is_decorate);
-            let found =
-                included.iter().rev().filter_map(|path| unread.remove(&path.to_ascii_lowercase()));
-            scripts.extend(found.map(|lump| (lump, is_decorate)));
+        while let Some((script, is_decorate)) = scripts.pop() {
+            for path in
+                self.decals_and_players.read(&read(script.lump())?, is_decorate).iter().rev()
+            {
+                let file = script.loaded().find_file(Namespace::Global, &path.as_str().into());
+                let file = file.filter(|file| seen.insert(ptr::from_ref(file.lump())));
+                scripts.extend(file.map(|file| (file, is_decorate)));
+            }
         }
         Ok(())
     }
 
     /// The lumps that a game loads: every TERRAIN in the order added, and then every VTERRAIN.
     pub(crate) fn terrain_in_order(&self, game: Game) -> Vec<&SourceLump> {
-        let mut lumps: Vec<_> =
-            self.lumps.iter().filter(|lump| lump.game.is_none_or(|own| own == game)).collect();
+        let mut lumps: Vec<_> = self.lumps.iter().filter(|lump| lump.is_loaded_in(game)).collect();
         lumps.sort_by_key(|lump| lump.is_vterrain);
         lumps
     }
 }
 
-fn is_global(place: &Place) -> bool {
-    place.role == Role::Content
-        && place.map.is_none()
-        && place.namespace.in_wad() == Namespace::Global
-}
-
-pub(crate) fn is_terrain(place: &Place) -> bool {
-    is_global(place) && place.name.is_any(&["TERRAIN", "VTERRAIN"])
-}
-
-/// The game of a path such as `filter/game-heretic/terrain.txt` or `filter/doom.id/terrain.txt`.
-fn filter_game(path: &Name) -> Option<Game> {
-    let path = path.to_text().to_ascii_lowercase();
-    let folder = path.strip_prefix("filter/")?.split('/').next()?;
-    let folder = folder.strip_prefix("game-").unwrap_or(folder);
-    Game::ALL.iter().copied().find(|game| folder.starts_with(game.as_str()))
+pub(crate) fn is_terrain(lump: &Visible) -> bool {
+    lump.answers(Namespace::Global) && lump.name.is_any(&["TERRAIN", "VTERRAIN"])
 }

@@ -1,6 +1,6 @@
 //! Holds what has been gathered for an engine to load.
 
-use lumpkit_core::{Limits, ShortName};
+use lumpkit_core::{Limits, Name, ShortName, load};
 use lumpkit_lexer::Game;
 
 use crate::{
@@ -24,8 +24,15 @@ pub(crate) struct SourceLump {
     pub(crate) text: NamedText,
     pub(crate) document: TerrainText,
     pub(crate) is_vterrain: bool,
-    /// The game of the PK3 filter folder that it is in.
-    pub(crate) game: Option<Game>,
+    /// The PK3 filter folder that it is in.
+    pub(crate) filter: Option<Name>,
+}
+
+impl SourceLump {
+    pub(crate) fn is_loaded_in(&self, game: Game) -> bool {
+        let passing = self.filter.as_ref().map(|filter| load::Game::passing(filter.as_bytes()));
+        passing.is_none_or(|games| games.iter().any(|it| it.kind() == game.as_str()))
+    }
 }
 
 impl TerrainSources {
@@ -34,9 +41,9 @@ impl TerrainSources {
         Self { limits, ..Self::default() }
     }
 
-    pub(crate) fn add_terrain(&mut self, text: NamedText, name: ShortName, game: Option<Game>) {
+    pub(crate) fn add_terrain(&mut self, text: NamedText, name: ShortName, filter: Option<Name>) {
         let document = TerrainText::parse(&text.bytes);
-        self.lumps.push(SourceLump { text, document, is_vterrain: name == "VTERRAIN", game });
+        self.lumps.push(SourceLump { text, document, is_vterrain: name == "VTERRAIN", filter });
     }
 
     /// Whether there is any TERRAIN or VTERRAIN.
@@ -61,7 +68,7 @@ impl TerrainSources {
     /// The games that some section or filter folder is for.
     pub(crate) fn games(&self) -> Vec<Game> {
         let mentions = |lump: &SourceLump, game| {
-            lump.game == Some(game)
+            (lump.filter.is_some() && lump.is_loaded_in(game))
                 || lump.document.nodes.iter().any(|node| node.shape() == Some(Shape::If(game)))
         };
         Game::ALL

@@ -1,6 +1,8 @@
 use binrw::{BinRead, BinWrite};
 use lumpkit_core::{
-    Candidate, Claim, Codec, Context, Editable, Format, FormatInfo, Result, ShortName,
+    Candidate, Claim, Codec, Context, Data, Editable, Format, FormatInfo, Reference, ReferenceKind,
+    Relation, Result, ShortName,
+    load::{GroupRule, LumpGroup},
     records::NameField,
 };
 use lumpkit_words::{Words, settings, spell};
@@ -87,6 +89,27 @@ impl Format for Animated {
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         claim_lump(lump.is_named(LUMP), lump)
+    }
+
+    fn groups(&self) -> &'static [LumpGroup] {
+        const { &[LumpGroup::new(&[LUMP], GroupRule::LastOfAll)] }
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        let run = |it: &Animation| {
+            let kind = if it.is_texture() { ReferenceKind::Texture } else { ReferenceKind::Flat };
+            Reference::new(kind, it.first.short(), Relation::AnimatesTo(it.last.short().into()))
+        };
+        Ok(crate::decoded(self, lump, context)?.records.iter().map(run).collect())
+    }
+
+    fn built_in_references(&self) -> Vec<Reference> {
+        crate::built_in::animations()
     }
 }
 

@@ -50,5 +50,5 @@ pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Findin
 /// Whether an IWAD is in scope. A mod alone takes most of its patches from one that is not.
 fn is_whole_game(context: &Context<'_>) -> Result<bool> {
     let Some((archive, ..)) = context.in_archive() else { return Ok(false) };
-    Ok(archive.properties.flag("iwad")? || context.lumps().nth(archive.lumps.len()).is_some())
+    Ok(archive.properties.flag("iwad")? || context.has_base())
 }

@@ -1,7 +1,8 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Context, Editable, Finding, Format, FormatInfo, FormatOption, Preview,
-    Result, Side, Stage,
+    Candidate, Claim, Codec, Context, Data, Editable, Finding, Format, FormatInfo, FormatOption,
+    Preview, Reference, ReferenceKind, Relation, Result, ShortName, Side, Stage,
     json::{Json, json},
+    load::{GroupRule, LumpGroup},
 };
 
 use crate::{
@@ -36,6 +37,32 @@ impl Format for Textures {
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         claim_lump(is_named(lump), lump)
+    }
+
+    fn groups(&self) -> &'static [LumpGroup] {
+        const { &[LumpGroup::new(&["TEXTURE1", "TEXTURE2"], GroupRule::LastOfEachFile)] }
+    }
+
+    fn references(
+        &self,
+        name: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        let define = |(index, texture): (usize, &Texture)| {
+            let Texture { width, height, flags, scale_x, scale_y, patches, .. } = texture;
+            let patch = |it: &Patch| (it.name.map(|name| name.short()).ok_or(it.index), it.x, it.y);
+            let patches: Vec<_> = patches.iter().map(patch).collect();
+            let relation = match index == 0 && name == "TEXTURE1" {
+                true => Relation::Reserves,
+                false => Relation::Defines(format!(
+                    "{:?}",
+                    (width, height, flags, scale_x, scale_y, patches)
+                )),
+            };
+            Reference::new(ReferenceKind::Texture, texture.name.short(), relation)
+        };
+        Ok(crate::decoded(self, lump, context)?.textures.iter().enumerate().map(define).collect())
     }
 }
 

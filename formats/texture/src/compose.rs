@@ -15,8 +15,8 @@ const ALLOWANCE: u64 = 16;
 
 /// The original engine takes a patch from anywhere.
 pub(crate) fn find_patch(name: ShortName, context: &Context<'_>) -> Option<Data> {
-    use Namespace::{Flats, Global, Patches, Sprites, Textures};
-    [Patches, Global, Sprites, Textures, Flats].iter().find_map(|&it| context.find(it, name))
+    use Namespace::{Flats, Graphics, Patches, Sprites, Textures};
+    [Patches, Graphics, Sprites, Textures, Flats].iter().find_map(|&it| context.find(it, name))
 }
 
 struct Painter<'a> {

@@ -41,14 +41,26 @@ pub(crate) fn compare<T: Keyed>(old: &[T], new: &[T]) -> Vec<String> {
     lines
 }
 
-/// Later records replace their namesakes in place, which keeps animation ranges whole, and the
-/// rest follow. The labels are those of the records that this changes.
+/// Later records replace their namesakes in place. New ones that stand between two of those stay
+/// between them, which keeps animation ranges whole, and the rest follow. The labels are those of
+/// the records that this changes.
 pub(crate) fn combine<T: Keyed + Clone>(earlier: &[T], later: &[T]) -> (Vec<T>, Vec<String>) {
-    let (mut all, mut overridden) = (by_key(earlier), Vec::new());
+    let (mut known, mut overridden) = (by_key(earlier), Vec::new());
+    let (mut before, mut new) = (vec![Vec::new(); known.len()], Vec::new());
+    let mut previous = None;
     for (key, record) in by_key(later) {
-        if all.insert(key, record).is_some_and(|old| !old.changes(record).is_empty()) {
+        let Some((index, _, old)) = known.get_full_mut(&key) else {
+            new.push(record);
+            continue;
+        };
+        if !std::mem::replace(old, record).changes(record).is_empty() {
             overridden.push(record.label());
         }
+        if previous.replace(index).is_some_and(|previous| previous < index) {
+            before[index].append(&mut new);
+        }
     }
-    (all.into_values().cloned().collect(), overridden)
+    let in_order = before.into_iter().zip(known.into_values());
+    let in_order = in_order.flat_map(|(before, record)| before.into_iter().chain([record]));
+    (in_order.chain(new).cloned().collect(), overridden)
 }

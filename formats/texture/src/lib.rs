@@ -17,6 +17,7 @@
 
 mod animated;
 mod binary;
+mod built_in;
 mod check;
 mod codec;
 mod compose;
@@ -30,7 +31,9 @@ mod switches;
 pub use animated::{Animated, Animation};
 pub use codec::Textures;
 pub use list::{Layout, Patch, Texture, TextureList};
-use lumpkit_core::{Candidate, Claim, Confidence, Editable, Error, Registry, Result};
+use lumpkit_core::{
+    Candidate, Claim, Codec, Confidence, Context, Data, Editable, Error, Limit, Registry, Result,
+};
 use lumpkit_words::Words;
 pub use pnames::Pnames;
 pub use swantbls::Table;
@@ -64,4 +67,10 @@ fn claim_lump(is_named: bool, lump: &Candidate<'_>) -> Option<Claim> {
 
 fn claim_text(is_named: bool, file: &Candidate<'_>) -> Option<Claim> {
     Confidence::Named.when(is_named && is_text_form(file), "is text under the lump's name")
+}
+
+/// Decodes a lump for its references.
+fn decoded<C: Codec>(codec: &C, lump: &Data, context: &Context<'_>) -> Result<C::Value> {
+    context.limits().check(Limit::LumpSize, lump.len())?;
+    codec.decode(&lump.bytes()?, context)
 }

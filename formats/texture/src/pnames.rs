@@ -2,8 +2,9 @@ use std::collections::{HashMap, HashSet};
 
 use lumpkit_core::{
     Candidate, Claim, Codec, Context, Data, Editable, Error, Format, FormatInfo, Limit, Namespace,
-    Result, ResultExt, ShortName, Side, Stage,
+    Reference, ReferenceKind, Relation, Result, ResultExt, ShortName, Side, Stage,
     json::{Json, json},
+    load::{GroupRule, LumpGroup},
     records::{self, NameField, fit},
     text::counted,
 };
@@ -31,6 +32,21 @@ impl Format for Pnames {
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         claim_lump(lump.is_named(LUMP), lump)
+    }
+
+    fn groups(&self) -> &'static [LumpGroup] {
+        const { &[LumpGroup::new(&[LUMP], GroupRule::LastOfEachFile)] }
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        let used =
+            |name: &NameField| Reference::new(ReferenceKind::Patch, name.short(), Relation::Uses);
+        Ok(crate::decoded(self, lump, context)?.iter().map(used).collect())
     }
 }
 
@@ -132,7 +148,7 @@ pub(crate) struct Numbering {
 
 impl Numbering {
     pub(crate) fn of(context: &Context<'_>) -> Result<Self> {
-        let lump = match context.find(Namespace::Global, LUMP) {
+        let lump = match context.find_so_far(Namespace::Global, LUMP) {
             Some(lump) => Some(lump),
             None => context.memory().data(REMEMBERED)?.cloned(),
         };
@@ -151,7 +167,7 @@ impl Numbering {
         let name = ShortName::new(LUMP);
         let own =
             context.in_archive().and_then(|(_, outline, _)| outline.find(Namespace::Global, name));
-        if let (None, Some(borrowed)) = (own, context.find(Namespace::Global, LUMP)) {
+        if let (None, Some(borrowed)) = (own, context.find_so_far(Namespace::Global, LUMP)) {
             context.remember(REMEMBERED, borrowed);
         }
     }

@@ -21,6 +21,9 @@ pub(crate) struct Header {
     pub(crate) kind: Kind,
     pub(crate) count: u32,
     pub(crate) directory: u32,
+    /// Some consoles' WADs have the high byte of each number first.
+    #[brw(ignore)]
+    pub(crate) is_big_endian: bool,
 }
 
 #[derive(BinRead, BinWrite)]
@@ -28,6 +31,25 @@ pub(crate) struct Entry {
     pub(crate) offset: u32,
     pub(crate) size: u32,
     pub(crate) name: NameField,
+}
+
+impl Header {
+    /// The same bytes, read or written in the other order.
+    pub(crate) fn swapped(&self) -> Self {
+        let (count, directory) = (self.count.swap_bytes(), self.directory.swap_bytes());
+        Self { kind: self.kind, count, directory, is_big_endian: !self.is_big_endian }
+    }
+
+    pub(crate) fn fits(&self, file_len: u64) -> bool {
+        u64::from(self.directory) + u64::from(self.count) * ENTRY_LEN <= file_len
+    }
+}
+
+impl Entry {
+    /// The same bytes, read or written in the other order.
+    pub(crate) fn swap(&mut self) {
+        (self.offset, self.size) = (self.offset.swap_bytes(), self.size.swap_bytes());
+    }
 }
 
 /// Refuses a name that the directory cannot hold.

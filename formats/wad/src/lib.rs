@@ -14,6 +14,7 @@
 mod admit;
 mod directory;
 mod layout;
+mod load;
 mod maps;
 mod markers;
 mod read;
@@ -23,6 +24,7 @@ mod write;
 use lumpkit_core::{
     Archive, Candidate, Claim, Confidence, Container, Data, Error, Format, FormatInfo, Limits,
     Lump, Name, Naming, Outline, Place, Registry, Result, Role, ShortName, Sink, WriteOptions,
+    load::{Setup, Visible},
 };
 
 /// Registers the WAD container.
@@ -45,6 +47,8 @@ impl Wad {
 mod key {
     /// Archive: the signature is `IWAD`.
     pub(crate) const IWAD: &str = "iwad";
+    /// Archive: the numbers of the header and the directory have their high byte first.
+    pub(crate) const BIG_ENDIAN: &str = "big_endian";
     /// Archive: lumps and the directory start at multiples of this.
     pub(crate) const ALIGN: &str = "align";
     /// Archive: the bytes that pad to that, where they are not zeros.
@@ -114,6 +118,10 @@ impl Container for Wad {
         maps::find(lumps, &mut outline);
         markers::find(&mut outline);
         outline
+    }
+
+    fn load(&self, archive: &Archive, outline: &Outline, _: &str, setup: &Setup) -> Vec<Visible> {
+        load::load(archive, outline, setup)
     }
 
     fn admit(&self, archive: &mut Archive, files: Vec<Lump>, limits: &Limits) -> Result<()> {

@@ -14,9 +14,9 @@ const BINARY: [&str; 11] = [
 const REQUIRED: [&str; 5] = ["THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SECTORS"];
 
 /// Lumps that belong to the map before them, in any order.
-const COMPANIONS: [&str; 12] = [
+const COMPANIONS: [&str; 13] = [
     "SCRIPTS", "SPECIALS", "DIALOGUE", "ZNODES", "LIGHTMAP", "GL_VERT", "GL_SEGS", "GL_SSECT",
-    "GL_NODES", "GL_PVS", "LEAFS", "LIGHTS",
+    "GL_NODES", "GL_PVS", "LEAFS", "LIGHTS", "MACROS",
 ];
 
 /// The name of the lump that begins a map's GL nodes.
@@ -104,6 +104,7 @@ fn measure_binary(places: &[Place], findings: &mut Vec<Finding>) -> (MapFormat, 
         findings.push(Finding::error("the map's lumps are not in the order that engines expect"));
     }
     let format = match (has("BEHAVIOR"), has("SPECIALS")) {
+        _ if has("LEAFS") && has("LIGHTS") => MapFormat::Doom64,
         (true, true) => MapFormat::Extended,
         (true, false) => MapFormat::Hexen,
         (false, _) => MapFormat::Doom,

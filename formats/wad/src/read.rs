@@ -46,7 +46,10 @@ fn read_header(data: &Data) -> Result<Header> {
     if data.len() < HEADER_LEN {
         return Err(Error::malformed("the file ends inside the 12-byte WAD header").at(data.len()));
     }
-    records::read_at(&data.head(HEADER_LEN as usize)?, 0)
+    // As engines do, take the other byte order only where the usual one makes no sense.
+    let header: Header = records::read_at(&data.head(HEADER_LEN as usize)?, 0)?;
+    let is_big_endian = !header.fits(data.len()) && header.swapped().fits(data.len());
+    Ok(if is_big_endian { header.swapped() } else { header })
 }
 
 fn read_entries(data: &Data, header: &Header, count: u64, limits: &Limits) -> Result<Vec<Entry>> {
@@ -56,7 +59,11 @@ fn read_entries(data: &Data, header: &Header, count: u64, limits: &Limits) -> Re
     let table = data.slice(header.directory.into(), count * ENTRY_LEN);
     let table = table.ok_or_else(|| cut_directory(data, header))?;
     limits.check(Limit::Lumps, count)?;
-    records::read_table(&table.bytes()?, ENTRY_LEN as usize)
+    let mut entries = records::read_table(&table.bytes()?, ENTRY_LEN as usize)?;
+    if header.is_big_endian {
+        entries.iter_mut().for_each(Entry::swap);
+    }
+    Ok(entries)
 }
 
 fn cut_directory(data: &Data, header: &Header) -> Error {
@@ -89,6 +96,9 @@ fn archive_of(header: &Header, lumps: Vec<Lump>, data: &Data, limits: &Limits) -
     let mut archive = Archive::with_lumps(&Wad, lumps);
     // Shared data lets a small file stand for a huge one.
     limits.check_unpacked(data.len(), archive.size())?;
+    if header.is_big_endian {
+        archive.properties.set(key::BIG_ENDIAN, true);
+    }
     if header.kind == Kind::Iwad {
         Wad::mark_as_iwad(&mut archive);
     }

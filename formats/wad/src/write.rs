@@ -163,10 +163,15 @@ fn tables(archive: &Archive, layout: &Layout, padding: &Padding) -> Result<Table
         }
         entries.push(Entry { offset, size, name: name_field(lump)? });
     }
-    let header = Header {
+    let mut header = Header {
         kind: if archive.properties.flag(key::IWAD)? { Kind::Iwad } else { Kind::Pwad },
         count: records::fit(entries.len(), "the lump count")?,
         directory: directory.or(archive.properties.number(key::STRAY_OFFSET)?).unwrap_or(len),
+        is_big_endian: false,
     };
+    if archive.properties.flag(key::BIG_ENDIAN)? {
+        header = header.swapped();
+        entries.iter_mut().for_each(Entry::swap);
+    }
     Ok(Tables { header: records::write(&header)?, directory: records::write(&entries)? })
 }

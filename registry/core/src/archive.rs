@@ -1,6 +1,6 @@
 use std::{fmt, io::Cursor};
 
-use crate::{Container, Data, Name, Outline, Properties, Result, WriteOptions};
+use crate::{Capabilities, Container, Data, Name, Outline, Properties, Result, WriteOptions};
 
 /// One entry of an archive.
 #[derive(Debug, Clone, Default)]
@@ -51,6 +51,11 @@ impl Archive {
     /// The container it is written as.
     pub fn container(&self) -> &'static dyn Container {
         self.container
+    }
+
+    /// What its container can hold.
+    pub fn capabilities(&self) -> Capabilities {
+        self.container.capabilities()
     }
 
     /// Finds the namespaces and maps. The result describes the lumps as they are now.

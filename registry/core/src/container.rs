@@ -1,6 +1,9 @@
 use std::io::{Seek, Write};
 
-use crate::{Archive, Data, Error, Format, Limits, Lump, Name, Outline, Progress, Result};
+use crate::{
+    Archive, Data, Error, Format, Limits, Lump, Name, Outline, Progress, Result,
+    load::{self, Setup, Visible},
+};
 
 /// A kind of archive file.
 pub trait Container: Format {
@@ -9,6 +12,29 @@ pub trait Container: Format {
 
     /// How it names lumps.
     fn naming(&self) -> Naming;
+
+    /// What it can hold. By default that follows from its [naming](Self::naming).
+    fn capabilities(&self) -> Capabilities {
+        match self.naming() {
+            Naming::Short => Capabilities::LIKE_WAD,
+            Naming::Paths => Capabilities::LIKE_ZIP,
+        }
+    }
+
+    /// The lumps that an engine sees, in the order that it loads them. `stem` is the name of the
+    /// archive's file, without the extension.
+    fn load(
+        &self,
+        archive: &Archive,
+        outline: &Outline,
+        stem: &str,
+        setup: &Setup,
+    ) -> Vec<Visible> {
+        match self.capabilities().has_paths {
+            true => load::of_paths(archive, stem, setup),
+            false => load::of_outline(outline),
+        }
+    }
 
     /// Looks for an archive in data whose first bytes [`Format::detect`] did not claim.
     fn is_embedded_in(&self, _data: &Data) -> Result<bool> {
@@ -44,6 +70,39 @@ pub enum Naming {
     Short,
     /// Paths, with folders for namespaces and nested archives for maps.
     Paths,
+}
+
+/// What a [`Container`] can hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Capabilities {
+    /// Its lumps have paths, and so it can have folders, filters and embedded archives. Engines
+    /// then load them in the order of those paths, and otherwise as they are stored.
+    pub has_paths: bool,
+    /// Its lumps come back in the order that they were written in.
+    pub keeps_order: bool,
+    /// Classic engines read it, so a PNG or WAV is converted on its way in.
+    pub is_for_classic_engines: bool,
+    /// What is read and written again has the same bytes, and not only the same lumps.
+    pub rewrites_exactly: bool,
+}
+
+impl Capabilities {
+    /// Those of a WAD.
+    pub const LIKE_WAD: Self = Self {
+        has_paths: false,
+        keeps_order: true,
+        is_for_classic_engines: true,
+        rewrites_exactly: true,
+    };
+
+    /// Those of a zip.
+    pub const LIKE_ZIP: Self = Self {
+        has_paths: true,
+        keeps_order: true,
+        is_for_classic_engines: false,
+        rewrites_exactly: false,
+    };
 }
 
 /// Where an archive is written.

@@ -1,100 +1,21 @@
+mod scope;
+
 use std::{
     any::{Any, TypeId},
-    collections::{BTreeMap, HashMap},
     fmt,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
 };
+
+pub use scope::Scope;
 
 use crate::{
     Archive, Data, Finding, Limits, Lump, Map, Namespace, Outline, Place, Properties, Property,
     Result, ShortName,
+    load::{Loaded, LoadedLump},
 };
 
-/// What the lumps of one archive can see: each other, the archives beneath, and the settings.
-///
-/// It is shared between threads. Each lump gets its own [`Context`] from it.
-#[derive(Default)]
-pub struct Scope {
-    /// In load order, so the last is the archive being worked on.
-    layers: Vec<Arc<(Archive, Outline)>>,
-    limits: Limits,
-    options: BTreeMap<String, String>,
-    file: Option<PathBuf>,
-    shared: Mutex<Shared>,
-}
-
-#[derive(Default)]
-struct Shared {
-    amendments: BTreeMap<ShortName, Data>,
-    memory: Properties,
-    notes: Vec<Finding>,
-    cache: HashMap<TypeId, Arc<dyn Any + Send + Sync>>,
-}
-
 impl Scope {
-    /// A scope with no archive.
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, ..Self::default() }
-    }
-
-    /// A new scope with the same archives and settings, and nothing noted or remembered.
-    pub fn fork(&self) -> Self {
-        let (layers, options) = (self.layers.clone(), self.options.clone());
-        Self { layers, options, file: self.file.clone(), ..Self::new(self.limits) }
-    }
-
-    /// Loads an archive on top, where its lumps hide earlier ones of the same name.
-    #[must_use]
-    pub fn with_archive(self, archive: Archive) -> Self {
-        let outline = archive.outline();
-        self.with_layer(Arc::new((archive, outline)))
-    }
-
-    /// [`with_archive`](Self::with_archive) for one that is shared and already outlined.
-    #[must_use]
-    pub fn with_layer(mut self, layer: Arc<(Archive, Outline)>) -> Self {
-        self.layers.push(layer);
-        self
-    }
-
-    /// Sets the limits.
-    #[must_use]
-    pub fn with_limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
-    }
-
-    /// Sets a choice that codecs may ask for, such as `engine` or `game`.
-    #[must_use]
-    pub fn with_option(mut self, key: &str, value: &str) -> Self {
-        self.options.insert(key.into(), value.into());
-        self
-    }
-
-    /// Names the loose file being worked on.
-    #[must_use]
-    pub fn with_file(mut self, path: &Path) -> Self {
-        self.file = Some(path.into());
-        self
-    }
-
-    /// Restores what codecs [remembered](Context::remember) when a folder was extracted.
-    #[must_use]
-    pub fn with_memory(self, memory: Properties) -> Self {
-        self.shared().memory = memory;
-        self
-    }
-
-    /// The limits in force.
-    pub fn limits(&self) -> &Limits {
-        &self.limits
-    }
-
-    /// The top archive and its outline.
-    pub fn top(&self) -> Option<(&Archive, &Outline)> {
-        self.layers.last().map(|layer| (&layer.0, &layer.1))
-    }
-
     /// The context of one lump of the top archive.
     pub fn context_of(&self, index: usize) -> Context<'_> {
         Context { index: Some(index), ..self.context() }
@@ -103,25 +24,6 @@ impl Scope {
     /// The context of data that is not in the top archive.
     pub fn context(&self) -> Context<'_> {
         Context { scope: self, index: None, notes: Mutex::default() }
-    }
-
-    /// The global lumps that codecs [amended](Context::amend).
-    pub fn amendments(&self) -> Vec<Lump> {
-        self.shared().amendments.iter().map(|(name, data)| Lump::new(*name, data.clone())).collect()
-    }
-
-    /// What codecs [remembered](Context::remember).
-    pub fn memory(&self) -> Properties {
-        self.shared().memory.clone()
-    }
-
-    /// What codecs [noted once](Context::note_once).
-    pub fn notes(&self) -> Vec<Finding> {
-        self.shared().notes.clone()
-    }
-
-    fn shared(&self) -> MutexGuard<'_, Shared> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -141,7 +43,7 @@ impl<'a> Context<'a> {
     /// A choice that the user made, such as `engine` or `game`. Declare it in
     /// [`FormatInfo::options`](crate::FormatInfo::options).
     pub fn option(&self, key: &str) -> Option<&'a str> {
-        self.scope.options.get(key).map(String::as_str)
+        self.scope.option(key)
     }
 
     /// The path of the loose file, if the data is one.
@@ -175,21 +77,58 @@ impl<'a> Context<'a> {
 
     /// The lump that an engine would take for a name, from this archive or one beneath it.
     pub fn find(&self, namespace: Namespace, name: impl AsRef<[u8]>) -> Option<Data> {
-        let name = ShortName::new(name);
+        self.find_where(namespace, ShortName::new(name), &|_| true)
+    }
+
+    /// [`find`](Self::find), but not in archives that this one embeds. Those are loaded after it,
+    /// and so after a lump that is read as each archive is loaded.
+    pub fn find_so_far(&self, namespace: Namespace, name: impl AsRef<[u8]>) -> Option<Data> {
+        let top = self.scope.layers.last().filter(|_| self.index.is_some());
+        let is_later = |loaded: &Loaded| {
+            top.is_some_and(|top| Arc::ptr_eq(&top.layer, &loaded.files()[0].layer))
+        };
+        let is_so_far = |(loaded, lump): (&Loaded, &LoadedLump<'_>)| {
+            lump.file().route.is_empty() || !is_later(loaded)
+        };
+        self.find_where(namespace, ShortName::new(name), &is_so_far)
+    }
+
+    fn find_where(
+        &self,
+        namespace: Namespace,
+        name: ShortName,
+        is_wanted: &dyn Fn((&Loaded, &LoadedLump<'_>)) -> bool,
+    ) -> Option<Data> {
         if namespace == Namespace::Global
             && let Some(amended) = self.scope.shared().amendments.get(&name)
         {
             return Some(amended.clone());
         }
-        self.scope.layers.iter().rev().find_map(|layer| {
-            let (archive, outline) = &**layer;
-            Some(archive.lumps[outline.find(namespace, name)?].data.clone())
+        self.scope.loaded().rev().find_map(|(loaded, counts)| {
+            let mut named = loaded.named(name).filter(counts);
+            let found = named.find(|it| it.visible().answers(namespace) && is_wanted((loaded, it)));
+            found.map(|lump| lump.lump().data.clone())
         })
     }
 
-    /// Every lump of this archive and those beneath it, in load order.
+    /// Every lump that an engine loads from this archive and those beneath it, in load order.
+    pub fn loaded_lumps(&self) -> impl Iterator<Item = LoadedLump<'a>> + use<'a> {
+        self.scope.loaded().flat_map(|(loaded, counts)| loaded.lumps().filter(counts))
+    }
+
+    /// Those of [`loaded_lumps`](Self::loaded_lumps) that are this archive's, or embedded in it.
+    pub fn own_lumps(&self) -> impl Iterator<Item = LoadedLump<'a>> + use<'a> {
+        self.scope.loaded().next_back().into_iter().flat_map(|(loaded, _)| loaded.lumps())
+    }
+
+    /// [`loaded_lumps`](Self::loaded_lumps), as they are stored.
     pub fn lumps(&self) -> impl Iterator<Item = (&'a Lump, &'a Place)> + use<'a> {
-        self.scope.layers.iter().flat_map(|layer| layer.0.lumps.iter().zip(&layer.1.places))
+        self.loaded_lumps().map(|lump| (lump.lump(), lump.place()))
+    }
+
+    /// Whether there is any archive beneath this one.
+    pub fn has_base(&self) -> bool {
+        self.scope.layers.len() > 1
     }
 
     /// Replaces or adds a global lump that this one's encoding depends on, as TEXTURE1 does

@@ -1,4 +1,7 @@
-use crate::{Data, FormatOption, MapFormat, Name, Namespace, Place, Role, ShortName};
+use crate::{
+    Context, Data, FormatOption, MapFormat, Name, Namespace, Place, Reference, Result, Role,
+    ShortName, load::LumpGroup,
+};
 
 /// A kind of lump that can be recognised.
 ///
@@ -33,6 +36,34 @@ pub trait Format: Send + Sync + 'static {
     fn is_cumulative(&self, _name: ShortName) -> bool {
         false
     }
+
+    /// Its lumps that engines read by name as they start, and that say something about others.
+    /// Their [references](Self::references) decide where those must be.
+    fn groups(&self) -> &'static [LumpGroup] {
+        &[]
+    }
+
+    /// The names that a lump defines and uses, in its own order. For a file that is included,
+    /// `name` is that of the global lump which includes it.
+    fn references(
+        &self,
+        _name: ShortName,
+        _lump: &Data,
+        _context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        Ok(Vec::new())
+    }
+
+    /// Those that engines have built in, for when no lump of this format is loaded.
+    fn built_in_references(&self) -> Vec<Reference> {
+        Vec::new()
+    }
+
+    /// Bytes that are equal for two lumps that differ only in how they are packed, if the format
+    /// can be packed in several ways.
+    fn unpacked_form(&self, _lump: &[u8], _context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
 }
 
 /// The fixed facts about a [`Format`].
@@ -48,6 +79,9 @@ pub struct FormatInfo {
     /// The older name of [`default_namespace`](Self::default_namespace).
     #[deprecated = "use `default_namespace` and `with_default_namespace`"]
     pub home: Namespace,
+    /// Another namespace that engines may ask for such a lump in, when nothing says which: a
+    /// picture may be a patch, and a recording a song.
+    pub second_namespace: Option<Namespace>,
     /// When it is encoded while an archive is being packed.
     pub stage: Stage,
     /// Whether the lump's own bytes are what people edit, so that `extract` writes them as they
@@ -74,7 +108,16 @@ impl FormatInfo {
     /// A binary format with the extension `lmp`.
     pub const fn new(id: &'static str, description: &'static str) -> Self {
         let (home, stage) = (Namespace::Global, Stage::Ordinary);
-        Self { id, description, extension: "lmp", home, stage, is_text: false, options: &[] }
+        Self {
+            id,
+            description,
+            extension: "lmp",
+            home,
+            second_namespace: None,
+            stage,
+            is_text: false,
+            options: &[],
+        }
     }
 
     /// Sets [`extension`](Self::extension).
@@ -99,6 +142,12 @@ impl FormatInfo {
     #[must_use]
     pub const fn with_home(self, home: Namespace) -> Self {
         self.with_default_namespace(home)
+    }
+
+    /// Sets [`second_namespace`](Self::second_namespace).
+    #[must_use]
+    pub const fn with_second_namespace(self, namespace: Namespace) -> Self {
+        Self { second_namespace: Some(namespace), ..self }
     }
 
     /// Sets [`options`](Self::options).

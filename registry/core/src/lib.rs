@@ -7,6 +7,8 @@
 //! 3. The [`Registry`] asks every [`Format`] about a lump and takes the strongest [`Claim`].
 //! 4. A [`Codec`] decodes the bytes to a typed value, and exports that as an [`Editable`].
 //!
+//! Beside that, [`load`] says which lumps of several archives an engine takes.
+//!
 //! This crate knows no format. `lumpkit-builtin` registers ours, and `lumpkit-dispatch` holds
 //! what is done to whole archives.
 
@@ -23,14 +25,17 @@ mod finding;
 mod format;
 pub mod json;
 mod limits;
+pub mod load;
 mod name;
 mod namespace;
 mod option;
 mod outline;
+pub mod paths;
 mod preview;
 mod progress;
 mod properties;
 pub mod records;
+mod reference;
 mod registry;
 pub mod sprite;
 pub mod text;
@@ -39,7 +44,7 @@ pub use advice::Term;
 pub use any_codec::AnyCodec;
 pub use archive::{Archive, Lump};
 pub use codec::{Codec, Side};
-pub use container::{Container, Naming, Sink, WriteOptions};
+pub use container::{Capabilities, Container, Naming, Sink, WriteOptions};
 pub use context::{Context, Scope};
 pub use data::{Data, Packed};
 pub use editable::{Content, Editable};
@@ -54,4 +59,5 @@ pub use outline::{Map, MapFormat, Outline, Place, Role};
 pub use preview::{Media, Preview};
 pub use progress::Progress;
 pub use properties::{Properties, Property};
+pub use reference::{Reference, ReferenceKind, Relation};
 pub use registry::{Handler, Registry};

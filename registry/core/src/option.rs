@@ -1,5 +1,6 @@
 use crate::{
     Error, Registry, Result,
+    load::Family,
     text::{Printable, nearest},
 };
 
@@ -44,9 +45,11 @@ impl FormatOption {
 }
 
 impl Registry {
-    /// The options that the formats declare. One that several share comes once for each.
+    /// The options of loading, and those that the formats declare. One that several share comes
+    /// once for each.
     pub fn options(&self) -> impl Iterator<Item = &'static FormatOption> {
-        self.handlers().flat_map(|handler| handler.info().options)
+        const ENGINE: FormatOption = FormatOption::one_of("engine", Family::NAMES, "The engine");
+        self.handlers().flat_map(|handler| handler.info().options).chain(const { &[ENGINE] })
     }
 
     /// Refuses an option that no format declares, or a value that none takes. It gives the value

@@ -1,6 +1,6 @@
 use std::{collections::HashMap, fmt, ops::Range, sync::OnceLock};
 
-use crate::{Finding, Namespace, ShortName};
+use crate::{Finding, Name, Namespace, ShortName};
 
 /// The structure that an engine sees in a list of lumps.
 #[derive(Debug, Clone, Default)]
@@ -11,6 +11,8 @@ pub struct Outline {
     pub maps: Vec<Map>,
     /// What is wrong with the structure: unbalanced markers, incomplete maps, repeated paths.
     pub findings: Vec<Finding>,
+    /// The folder that holds a whole mod and counts as its root, with its slash. Usually empty.
+    pub top_folder: Name,
     last_by_name: OnceLock<HashMap<(Namespace, ShortName), usize>>,
 }
 
@@ -65,6 +67,8 @@ pub enum MapFormat {
     Extended,
     /// TEXTMAP.
     Udmf,
+    /// LEAFS and LIGHTS. Its records are not Doom's, and are not decoded.
+    Doom64,
 }
 
 impl Place {
@@ -92,7 +96,8 @@ impl Outline {
         map.lumps.clone().skip(1).find(|&index| self.places[index].name == name)
     }
 
-    /// The index of the lump that an engine would take for a name: the last outside any map.
+    /// The index of the last stored lump of a name, outside any map. For the one that an engine
+    /// takes, ask [`Loaded`](crate::load::Loaded).
     pub fn find(&self, namespace: Namespace, name: ShortName) -> Option<usize> {
         let last_by_name = self.last_by_name.get_or_init(|| {
             let places = self.places.iter().enumerate();
@@ -112,6 +117,7 @@ impl fmt::Display for MapFormat {
             Self::Hexen => "Hexen",
             Self::Extended => "extended",
             Self::Udmf => "UDMF",
+            Self::Doom64 => "Doom 64",
         })
     }
 }

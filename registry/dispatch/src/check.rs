@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lumpkit_core::{Finding, Handler, Namespace, Result, Role, ShortName};
+use lumpkit_core::{Finding, Handler, Namespace, Result, Role, ShortName, load::Setup, paths};
 
 use crate::{Document, Entry, verify::ensure_readable};
 
@@ -58,7 +58,9 @@ fn check_lump(entry: Entry<'_>) -> Result<(Vec<Finding>, bool)> {
 fn clashes(document: &Document) -> HashMap<usize, Finding> {
     let mut later: HashMap<(Namespace, ShortName), Entry<'_>> = HashMap::new();
     let mut clashes = HashMap::new();
-    for entry in document.entries().rev() {
+    for entry in
+        document.visible(&Setup::showing_all()).iter().rev().map(|it| document.entry(it.index))
+    {
         let Some(key) = contested_name(entry) else { continue };
         let winner = *later.entry(key).or_insert(entry);
         // The container reports a path that is repeated exactly.
@@ -75,17 +77,12 @@ fn clashes(document: &Document) -> HashMap<usize, Finding> {
 /// The namespace and name under which a lump or map competes with others.
 pub(crate) fn contested_name(entry: Entry<'_>) -> Option<(Namespace, ShortName)> {
     let place = entry.place();
-    let is_filtered = entry.has_path() && is_filtered(entry.name().as_bytes());
+    let is_filtered = entry.path().is_some_and(|it| paths::split_filter(it.as_bytes()).0.is_some());
     match place.role {
         Role::MapMarker => Some((Namespace::Maps, place.name)),
         Role::Content if place.map.is_none() && place.namespace != Namespace::Other => {
-            (!is_filtered).then(|| (place.namespace.in_wad(), place.name))
+            (!is_filtered).then_some((place.namespace, place.name))
         }
         _ => None,
     }
-}
-
-/// Whether a path is in GZDoom's `filter/` folder, and so is loaded for some games only.
-pub(crate) fn is_filtered(path: &[u8]) -> bool {
-    path.get(..7).is_some_and(|start| start.eq_ignore_ascii_case(b"filter/"))
 }

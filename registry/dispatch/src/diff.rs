@@ -2,12 +2,18 @@
 
 mod pairing;
 
-use lumpkit_core::{Archive, Finding, Handler, Naming, Result, Side};
+use lumpkit_core::{Archive, Finding, Handler, Result, Role, Side};
 use rayon::prelude::*;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use self::pairing::{Unit, pair};
-use crate::{Document, Entry, folder::is_private, select::extent};
+use crate::{
+    Document, Entry,
+    convert::lay_out_plainly,
+    folder::is_private,
+    loading::{Difference, Stack, Strictness, differences},
+    select::extent,
+};
 
 /// Longer texts are not compared line by line, which can take the square of their length.
 const MOST_LINES: usize = 20_000;
@@ -79,6 +85,26 @@ impl Document {
         Ok(changes)
     }
 
+    /// What an engine would load differently from `new`, in any game that a filter names.
+    ///
+    /// Each change is named for what the engine asks for, such as `map MAP01`.
+    pub fn diff_loaded(&self, new: &Document) -> Result<Vec<Change>> {
+        [self, new]
+            .into_iter()
+            .try_for_each(|document| self.dispatcher.ensure_archive(document))?;
+        let change = |Difference { key, before, after, only_in, .. }| {
+            let (kind, detail) = match (&*before, &*after) {
+                ("", _) => (ChangeKind::Added, after),
+                (_, "") => (ChangeKind::Removed, before),
+                _ => (ChangeKind::Changed, format!("{before} -> {after}")),
+            };
+            let place = only_in.map(|place| format!(", in {place}")).unwrap_or_default();
+            Change { kind, name: key.to_string(), old_name: None, details: vec![detail + &place] }
+        };
+        let found = differences(&Stack::of(self), &Stack::of(new), Strictness::Exact)?;
+        Ok(found.into_iter().map(change).collect())
+    }
+
     fn comparable_with(&self, other: &Document) -> Result<Document> {
         let (mut document, theirs) = (self.clone(), other.archive().container());
         if other.is_loose() {
@@ -90,15 +116,16 @@ impl Document {
                 return Err(lumpkit_core::Error::invalid(message).within(self.label()));
             }
             document.replace_archive(Archive::new(theirs));
-        } else if theirs.naming() == Naming::Paths {
-            document.convert(theirs, false)?;
+        } else if theirs.capabilities().has_paths && !self.archive().capabilities().has_paths {
+            document.replace_archive(lay_out_plainly(self, theirs)?);
         }
         Ok(document)
     }
 }
 
 fn units(document: &Document) -> Vec<Unit<'_>> {
-    let units = document.units().filter(|entry| !is_private(entry.name()));
+    let is_folder = |entry: &Entry<'_>| entry.has_path() && entry.place().role == Role::Marker;
+    let units = document.units().filter(|entry| !is_private(entry.name()) && !is_folder(entry));
     units.map(|entry| Unit { entry, lumps: extent(entry) }).collect()
 }
 
@@ -110,13 +137,14 @@ fn compare<'d>(old: &[Unit<'d>], new: &[Unit<'d>]) -> Result<Vec<Change>> {
             return Ok(vec![Change::new(ChangeKind::Added, unit.entry)]);
         };
         let mut changes = Vec::new();
-        let is_renamed = was.entry.name() != unit.entry.name()
+        let is_renamed = was.spelling() != unit.spelling()
             || was.entry.place().namespace != unit.entry.place().namespace;
         if is_renamed {
             let old_name = Some(was.entry.qualified_name());
             changes.push(Change { old_name, ..Change::new(ChangeKind::Renamed, unit.entry) });
         }
-        if pairing.is_moved[at] {
+        // Engines load paths in their own order.
+        if pairing.is_moved[at] && !unit.entry.has_path() {
             let details = vec![format!("from @{} to @{}", was.entry.index(), unit.entry.index())];
             changes.push(Change { details, ..Change::new(ChangeKind::Moved, unit.entry) });
         }
@@ -144,6 +172,9 @@ fn contents(old: Entry<'_>, new: Entry<'_>) -> Result<Vec<Change>> {
         }
         return Ok(changes);
     }
+    if differ_only_in_packing(old, new).unwrap_or(false) {
+        return Ok(Vec::new());
+    }
     // What a codec cannot read has changed all the same.
     let mut details = describe(old, new).unwrap_or_default();
     if details.is_empty() {
@@ -153,6 +184,16 @@ fn contents(old: Entry<'_>, new: Entry<'_>) -> Result<Vec<Change>> {
         });
     }
     Ok(vec![Change { details, ..Change::new(ChangeKind::Changed, new) }])
+}
+
+fn differ_only_in_packing(old: Entry<'_>, new: Entry<'_>) -> Result<bool> {
+    let unpacked = |entry: Entry<'_>| -> Result<_> {
+        let Some(format) = entry.format()? else { return Ok(None) };
+        let form = format.format().unpacked_form(&entry.read()?, &entry.context())?;
+        Ok(form.map(|form| (format.info().id, form)))
+    };
+    let form = unpacked(old)?;
+    Ok(form.is_some() && form == unpacked(new)?)
 }
 
 fn describe(old: Entry<'_>, new: Entry<'_>) -> Result<Vec<String>> {

@@ -5,8 +5,8 @@ use std::{
 };
 
 use lumpkit_core::{
-    Archive, Data, Error, Finding, Limits, Lump, Namespace, Progress, Registry, Result, ResultExt,
-    Scope, ShortName,
+    Archive, Capabilities, Container, Data, Error, Finding, Limits, Lump, Namespace, Progress,
+    Registry, Result, ResultExt, Scope, ShortName,
 };
 
 use crate::{Document, loose};
@@ -16,6 +16,10 @@ use crate::{Document, loose};
 pub struct Dispatcher {
     registry: Arc<Registry>,
     pub(crate) scope: Arc<Scope>,
+    /// The archives beneath, as the scope has them.
+    bases: Arc<Vec<Document>>,
+    /// Patterns for the files that are left out of folders.
+    pub(crate) exclusions: Arc<Vec<String>>,
     progress: Progress,
     notes: Arc<Mutex<Vec<Finding>>>,
 }
@@ -23,9 +27,12 @@ pub struct Dispatcher {
 impl Dispatcher {
     /// A dispatcher with the default limits.
     pub fn new(registry: Registry) -> Self {
+        let registry = Arc::new(registry);
         Self {
-            registry: Arc::new(registry),
-            scope: Arc::default(),
+            scope: Arc::new(Scope::default().with_registry(registry.clone())),
+            registry,
+            bases: Arc::default(),
+            exclusions: Arc::default(),
             progress: Progress::default(),
             notes: Arc::default(),
         }
@@ -47,7 +54,29 @@ impl Dispatcher {
     /// an archive borrows: the palette, patches, sprites.
     #[must_use]
     pub fn with_base(&self, base: Archive) -> Self {
-        self.with_scope(self.scope.fork().with_archive(base))
+        self.with_base_document(self.document(base, "the base"))
+    }
+
+    /// [`with_base`](Self::with_base) for an open archive, which reports then call by its label.
+    #[must_use]
+    pub fn with_base_document(&self, base: Document) -> Self {
+        let mut dispatcher = self.with_scope(self.scope.fork().with_layer(base.layer()));
+        if !base.is_loose() {
+            Arc::make_mut(&mut dispatcher.bases).push(base);
+        }
+        dispatcher
+    }
+
+    pub(crate) fn bases(&self) -> &[Document] {
+        &self.bases
+    }
+
+    /// Leaves the files that a pattern matches out of folders, as a line of `.lumpkitignore` does.
+    #[must_use]
+    pub fn with_exclusion(&self, pattern: &str) -> Self {
+        let mut dispatcher = self.clone();
+        Arc::make_mut(&mut dispatcher.exclusions).push(pattern.into());
+        dispatcher
     }
 
     /// Loads one global lump beneath all archives. The file is that lump, its editable form, or
@@ -61,14 +90,11 @@ impl Dispatcher {
                 vec![Lump::new([name.as_bytes(), b".", extension].concat(), file.data().clone())]
             }
             false => {
-                let mut found = None;
-                source.visit_all(&mut |document| {
-                    let index = document.outline().find(Namespace::Global, ShortName::new(name));
-                    found = index
-                        .map(|index| Lump::new(name, document.entry(index).data().clone()))
-                        .or(found.take());
-                    Ok(())
-                })?;
+                let found = source.scope().context().own_lumps().filter(|lump| {
+                    lump.visible().name == ShortName::new(name)
+                        && lump.visible().answers(Namespace::Global)
+                });
+                let found = found.last().map(|lump| Lump::new(name, lump.lump().data.clone()));
                 let missing =
                     || Error::invalid(format_args!("it has no {name}")).within(source.label());
                 vec![found.ok_or_else(missing)?]
@@ -109,11 +135,19 @@ impl Dispatcher {
         mem::take(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// Does a job whose result may be thrown away, and gives its notes instead of keeping them.
+    pub(crate) fn holding_notes<T>(&self, job: impl FnOnce() -> T) -> (T, Vec<Finding>) {
+        let (earlier, result) = (self.take_notes(), job());
+        let own = self.take_notes();
+        self.note_all(earlier);
+        (result, own)
+    }
+
     pub(crate) fn note_all(&self, findings: impl IntoIterator<Item = Finding>) {
         findings.into_iter().for_each(|finding| self.note(finding));
     }
 
-    /// Opens an archive, whatever its file is called.
+    /// Opens an archive, whatever its file is called, or a [folder](Self::open_file_or_folder).
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Document> {
         let document = self.open_any(&path)?;
         self.ensure_archive(&document)?;
@@ -127,9 +161,12 @@ impl Dispatcher {
         }
     }
 
-    /// Opens an archive, or any other file as a document of one lump.
+    /// Opens an archive or a folder, or any other file as a document of one lump.
     pub fn open_any(&self, path: impl AsRef<Path>) -> Result<Document> {
-        self.open_data(path.as_ref(), Data::open(&path)?)
+        match path.as_ref() {
+            folder if folder.is_dir() => self.open_folder(folder),
+            file => self.open_data(file, Data::open(file)?),
+        }
     }
 
     /// [`open_any`](Self::open_any) for a file's content that is at hand.
@@ -169,6 +206,12 @@ impl Dispatcher {
     /// Takes up an archive that is in no file. Messages call it by `label`.
     pub fn document(&self, archive: Archive, label: &str) -> Document {
         Document::new(self, archive, label.into())
+    }
+
+    /// The first kind of archive, by id, that can hold the same.
+    pub(crate) fn container_that(&self, can: Capabilities) -> Result<&'static dyn Container> {
+        let found = self.registry.containers().find(|container| container.capabilities() == can);
+        found.ok_or_else(|| Error::unsupported("no kind of archive that is known can hold this"))
     }
 
     fn not_an_archive(&self, data: &Data) -> Error {

@@ -1,15 +1,17 @@
 use std::{
     fmt,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use lumpkit_core::{
-    Archive, Context, Data, Lump, Outline, Result, ResultExt, Scope, text::Printable,
+    Archive, Context, Data, Lump, Namespace, Outline, Result, ResultExt, Scope,
+    load::{Setup, Visible},
+    text::Printable,
 };
 use rayon::prelude::*;
 
-use crate::{Dispatcher, Entry, loose, nesting::Nesting};
+use crate::{Dispatcher, Entry, convert::Shortcomings, loose, nesting::Nesting};
 
 /// An open archive, or a loose file as an archive of one lump.
 ///
@@ -25,22 +27,31 @@ pub struct Document {
     pub(crate) format: Option<&'static str>,
     /// Why it must not be saved over its origin.
     pub(crate) source_protection: Option<&'static str>,
+    /// What packing it lost or changed, which must be allowed before it is saved.
+    pub(crate) unresolved: Shortcomings,
     label: String,
     content: Content,
 }
 
-/// The file that a document was read from.
+/// The file or folder that a document was read from.
 #[derive(Clone)]
 pub(crate) struct Origin {
     pub(crate) path: PathBuf,
     pub(crate) data: Data,
+    /// The files that it had, if it is a folder.
+    pub(crate) files: Option<Arc<(Archive, Outline)>>,
 }
 
 #[derive(Clone)]
 struct Content {
     layer: Arc<(Archive, Outline)>,
     scope: Arc<Scope>,
+    /// Each lump's format and folder, once detected.
+    detected: Arc<OnceLock<Box<[OnceLock<Detected>]>>>,
 }
+
+/// A format by its place in the registry, and the namespace whose folder the lump goes in.
+pub(crate) type Detected = (Option<u16>, Namespace);
 
 impl Content {
     fn new(
@@ -54,7 +65,7 @@ impl Content {
             Some(path) if loose::is_loose(&layer.0) => dispatcher.scope.fork().with_file(path),
             _ => dispatcher.scope.fork().with_layer(layer.clone()),
         };
-        Self { layer, scope: Arc::new(scope) }
+        Self { layer, scope: Arc::new(scope), detected: Arc::default() }
     }
 }
 
@@ -73,8 +84,15 @@ impl Document {
             dispatcher,
             archive,
             label_of(path),
-            Some(Origin { path: path.into(), data }),
+            Some(Origin { path: path.into(), data, files: None }),
         )
+    }
+
+    pub(crate) fn of_folder(dispatcher: &Dispatcher, archive: Archive, path: &Path) -> Self {
+        let mut document = Self::new(dispatcher, archive, label_of(path));
+        let files = Some(document.layer());
+        document.origin = Some(Origin { path: path.into(), data: Data::default(), files });
+        document
     }
 
     fn with_origin(
@@ -93,6 +111,7 @@ impl Document {
             is_changed: false,
             format: None,
             source_protection: None,
+            unresolved: Shortcomings::default(),
             label,
             content,
         }
@@ -193,6 +212,23 @@ impl Document {
         self.content = Content::new(&self.dispatcher, archive, outline, self.path());
     }
 
+    pub(crate) fn into_archive(self) -> Archive {
+        let Content { layer, scope, .. } = self.content;
+        drop(scope);
+        Arc::try_unwrap(layer).map_or_else(|shared| shared.0.clone(), |(archive, _)| archive)
+    }
+
+    pub(crate) fn detected(&self, index: usize) -> &OnceLock<Detected> {
+        let unknown = || self.archive().lumps.iter().map(|_| OnceLock::new()).collect();
+        &self.content.detected.get_or_init(unknown)[index]
+    }
+
+    /// Its own lumps as an engine sees them, in load order.
+    pub(crate) fn visible(&self, setup: &Setup) -> Vec<Visible> {
+        let stem = Path::new(&self.label).file_stem().unwrap_or_default().to_string_lossy();
+        self.archive().container().load(self.archive(), self.outline(), &stem, setup)
+    }
+
     pub(crate) fn layer(&self) -> Arc<(Archive, Outline)> {
         self.content.layer.clone()
     }
@@ -202,10 +238,10 @@ impl Document {
         self.origin.as_ref().map_or(Ok(()), |origin| origin.data.ensure_unchanged())
     }
 
-    /// A dispatcher for which this document lies beneath.
-    pub(crate) fn as_base(&self) -> Dispatcher {
+    /// A dispatcher for the archive in one of its lumps, for which this document lies beneath.
+    pub(crate) fn as_base_of(&self, index: usize) -> Dispatcher {
         let mut dispatcher = self.dispatcher.clone();
-        dispatcher.scope = self.content.scope.clone();
+        dispatcher.scope = Arc::new(self.content.scope.fork().entering(index));
         dispatcher
     }
 

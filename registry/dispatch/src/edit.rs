@@ -10,7 +10,6 @@ use std::path::Path;
 use lumpkit_core::{Data, Error, Lump, Name, Result, text::Printable};
 
 pub use self::add::AddOptions;
-pub(crate) use self::arrange::renamed;
 use crate::{Document, Match, folder::apply_amendments, loose};
 
 /// A file on its way into an archive.

@@ -1,13 +1,14 @@
 use std::{
     any::{Any, type_name},
     borrow::Cow,
-    fmt,
+    fmt, ptr,
 };
 
 use lumpkit_core::{
     AnyCodec, Candidate, Claim, Context, Data, Error, Handler, Limit, Lump, Map, Name, Namespace,
-    Naming, Place, Result, Role, Scope,
+    Place, Result, Role, Scope,
     json::{Json, json},
+    paths,
 };
 
 use crate::Document;
@@ -86,6 +87,22 @@ impl<'d> Entry<'d> {
 
     /// Its format, and the namespace whose folder it goes in.
     pub(crate) fn format_and_folder_namespace(&self) -> Result<(Option<&'d Handler>, Namespace)> {
+        if self.forced.is_some() {
+            return self.detect();
+        }
+        let (handlers, known) =
+            (|| self.document.dispatcher.registry().handlers(), self.document.detected(self.index));
+        if let Some(&(format, namespace)) = known.get() {
+            return Ok((format.and_then(|place| handlers().nth(place.into())), namespace));
+        }
+        let (format, namespace) = self.detect()?;
+        let place =
+            format.and_then(|format| (0..).zip(handlers()).find(|(_, it)| ptr::eq(*it, format)));
+        known.get_or_init(|| (place.map(|(place, _)| place), namespace));
+        Ok((format, namespace))
+    }
+
+    fn detect(&self) -> Result<(Option<&'d Handler>, Namespace)> {
         let head = self.data().head(Candidate::HEAD_LEN)?;
         let candidate = self.candidate(&head);
         let format = self.forced.or_else(|| self.document.dispatcher.registry().detect(&candidate));
@@ -225,7 +242,14 @@ impl<'d> Entry<'d> {
     }
 
     pub(crate) fn has_path(&self) -> bool {
-        self.document.archive().container().naming() == Naming::Paths
+        self.document.archive().capabilities().has_paths
+    }
+
+    /// Its path as engines see it, with slashes and without any top folder, in its own case.
+    pub(crate) fn path(&self) -> Option<Name> {
+        let depth = paths::depth_of(self.document.outline().top_folder.as_bytes());
+        let path = self.has_path().then(|| paths::with_slashes(self.name()))?;
+        Some(if depth == 0 { path } else { paths::below(&path, depth) })
     }
 }
 

@@ -8,7 +8,9 @@ mod manifest;
 mod map_file;
 mod names;
 mod pack;
+mod plain;
 mod plan;
+mod reorder;
 mod single;
 mod spill;
 mod tree;
@@ -18,7 +20,12 @@ pub(crate) use export::Export;
 pub use extract::{ExtractOptions, Extracted, MapStyle};
 use import::Input;
 pub(crate) use import::{Import, apply_amendments};
+pub(crate) use map_file::{keep_only_map, unwritten_map};
+pub(crate) use names::safe;
+pub(crate) use pack::Restored;
+pub(crate) use plain::{FolderEdit, changes};
 pub(crate) use plan::Style;
+pub(crate) use reorder::move_in_manifest;
 pub(crate) use tree::Tree;
 
 /// The manifest's name in an extracted folder.

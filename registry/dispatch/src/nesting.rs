@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use lumpkit_core::{Handler, Limit, Limits, Result, ResultExt};
+use lumpkit_core::{Data, Handler, Limit, Limits, Result, ResultExt};
 
 use crate::{Document, Entry};
 
@@ -54,8 +54,11 @@ impl Entry<'_> {
         };
         let archive = container.read(&data, limits)?;
         let nesting = outer.nesting.enter(self.index(), archive.size(), limits)?;
-        let mut inner =
-            Document::new(&outer.as_base(), archive, format!("{}/{self}", outer.label()));
+        let mut inner = Document::new(
+            &outer.as_base_of(self.index()),
+            archive,
+            format!("{}/{self}", outer.label()),
+        );
         inner.nesting = nesting;
         Ok(Some(inner))
     }
@@ -120,6 +123,14 @@ impl Document {
         let not_an_archive = || lumpkit_core::Error::invalid("this lump is not an archive");
         let inner = entry.nested().and_then(|inner| inner.ok_or_else(not_an_archive));
         inner.map_err(|error| entry.locate(error))
+    }
+
+    /// Its file's own bytes, if it is unchanged, and otherwise [new ones](Self::to_bytes).
+    pub(crate) fn to_stored_bytes(&self) -> Result<Data> {
+        match self.origin.as_ref().filter(|origin| !self.is_changed && origin.files.is_none()) {
+            Some(origin) => Ok(origin.data.clone()),
+            None => Ok(self.to_bytes()?.into()),
+        }
     }
 
     /// Writes it to memory.

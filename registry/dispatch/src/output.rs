@@ -6,12 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use lumpkit_core::{Data, Error, ErrorKind, Result, ResultExt, Sink, WriteOptions};
+use lumpkit_core::{Data, Error, ErrorKind, Lump, Result, ResultExt, Sink, WriteOptions};
 use tempfile::TempPath;
 
 use crate::{
     Document,
     disk::{follow_links, is_same_path, make_parent, replace, temporary_file_in},
+    folder::{FolderEdit, changes},
     measure::written_size,
 };
 
@@ -33,6 +34,8 @@ enum Content {
         /// Where the path leads, if it is a link.
         target: PathBuf,
     },
+    /// Changes to the files of a folder.
+    Folder(FolderEdit),
     /// For a pipe or device, which can be neither renamed over nor sought in.
     Stream(Vec<u8>),
 }
@@ -86,6 +89,7 @@ impl Staged {
         self.replaces.as_ref().map_or(Ok(()), Data::ensure_unchanged)?;
         let committed = match self.content {
             Content::File { written, target } => replace(&written, &target),
+            Content::Folder(edit) => return edit.commit(),
             Content::Stream(bytes) => File::options()
                 .write(true)
                 .open(&self.path)
@@ -99,7 +103,9 @@ impl Document {
     /// Writes it back to the file that it came from, if anything has changed.
     pub fn save(&self) -> Result<()> {
         let origin = self.origin.as_ref().ok_or_else(|| {
-            Error::invalid("this archive is in no file of its own").within(self.label())
+            Error::invalid("this archive is in no file of its own, as an extracted folder is not")
+                .suggest("edit its files, or write the result elsewhere with {option output}")
+                .within(self.label())
         })?;
         match self.is_changed {
             true => self.stage(&origin.path, &WriteOptions::default())?.commit(),
@@ -114,14 +120,29 @@ impl Document {
 
     /// Goes through a write that keeps nothing, and gives the file's size.
     pub fn measure(&self, options: &WriteOptions) -> Result<u64> {
-        written_size(self.archive(), options).within(self.label())
+        match self.folder_files().filter(|_| !self.archive().capabilities().keeps_order) {
+            Some(old) => {
+                Ok(changes(old, &self.archive().lumps)?[0].iter().map(|it| it.data.len()).sum())
+            }
+            None => written_size(self.archive(), options).within(self.label()),
+        }
     }
 
     /// Does all of [`save_as`](Self::save_as) but the last step, so that several files can be
     /// put in place together.
     pub fn stage(&self, path: &Path, options: &WriteOptions) -> Result<Staged> {
         self.ensure_may_be_saved_as(path)?;
-        let source = self.origin.as_ref().map(|origin| &origin.data);
+        self.unresolved.settle(self, false)?;
+        if let Some(old) = self.folder_files().filter(|_| self.is_folder_at(path)) {
+            let edit =
+                FolderEdit::stage(path, old, &self.archive().lumps).within(path.display())?;
+            return Ok(Staged {
+                path: path.into(),
+                content: Content::Folder(edit),
+                replaces: None,
+            });
+        }
+        let source = self.origin.as_ref().filter(|it| it.files.is_none()).map(|it| &it.data);
         let is_copy = !self.is_changed && options.level.is_none() && !options.compact;
         let mut options = options.clone();
         options.progress = self.dispatcher.progress().clone();
@@ -150,6 +171,17 @@ impl Document {
                 .within(path.display())),
             _ => Ok(()),
         }
+    }
+
+    /// The files that it had when it was read, if it was read from a plain folder.
+    fn folder_files(&self) -> Option<&[Lump]> {
+        Some(&self.origin.as_ref()?.files.as_ref()?.0.lumps)
+    }
+
+    pub(crate) fn is_folder_at(&self, path: &Path) -> bool {
+        !self.archive().capabilities().keeps_order
+            && self.folder_files().is_some()
+            && self.came_from(path)
     }
 
     fn came_from(&self, path: &Path) -> bool {

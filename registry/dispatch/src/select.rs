@@ -245,10 +245,16 @@ impl Pattern {
 
 fn is_called(entry: Entry<'_>, pattern: &Glob) -> bool {
     let fits = |name: &[u8]| pattern.matches(name);
-    let name = entry.name();
-    if fits(name.as_bytes()) {
+    if fits(entry.name().as_bytes()) {
         return true;
     }
+    let is_spelt_otherwise = entry.name().as_bytes().contains(&b'\\')
+        || !entry.document().outline().top_folder.as_bytes().is_empty();
+    let path = is_spelt_otherwise.then(|| entry.path()).flatten();
+    if path.as_ref().is_some_and(|path| fits(path.as_bytes())) {
+        return true;
+    }
+    let name = path.as_ref().unwrap_or(entry.name());
     let file_name = name.as_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
     entry.has_path()
         && entry.place().role == Role::Content

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use lumpkit_core::{Error, Naming, Result};
+use lumpkit_core::{Error, Result};
 
 use crate::{Document, Entry, document::same_lumps};
 
@@ -75,9 +75,9 @@ fn verify_nested(entry: Entry<'_>, report: &mut dyn FnMut(Entry<'_>, &Verdict)) 
 fn rewrites(entry: Entry<'_>, inner: &Document) -> Result<bool> {
     let (archive, container) = (inner.archive(), inner.archive().container());
     let again = archive.to_bytes()?.into();
-    match container.naming() {
-        Naming::Short => entry.data().same_bytes(&again),
-        Naming::Paths => {
+    match container.capabilities().rewrites_exactly {
+        true => entry.data().same_bytes(&again),
+        false => {
             same_lumps(&archive.lumps, &container.read(&again, inner.dispatcher.limits())?.lumps)
         }
     }

@@ -155,17 +155,8 @@ fn register_editing(engine: &mut Engine) {
                     &anchor.ok_or_else(|| Error::invalid("say where, with `before` or `after`"))?,
                 )
             }))
-        })
-        .register_fn("merge", |archive: Handle, later: Handle| {
-            let later = later.document.borrow().clone();
-            let overrides = throw(archive.edit(|document| document.merge(&later)))?;
-            throw(to_dynamic(
-                overrides
-                    .iter()
-                    .map(|found| json!({ "name": found.name, "part": found.part }))
-                    .collect(),
-            ))
         });
+    with_options!(engine, "merge", |archive, later: Handle; options| archive.merge(&later, options));
     with_options!(engine, "convert", |archive, kind: &str; options| {
         archive.edit(|document| {
             let container = document.dispatcher().registry().container_for(format!("archive.{kind}").as_ref())?;
@@ -243,6 +234,15 @@ impl Handle {
         options.namespace = placing.namespace.as_deref().map(str::parse).transpose()?;
         (options.name, options.inside, file.raw) = (placing.name, placing.inside, placing.raw);
         self.edit(|document| document.add(vec![file], &options))
+    }
+
+    fn merge(&self, later: &Self, options: Map) -> Result<Dynamic> {
+        let both = [self, later].map(|handle| handle.document.borrow().clone());
+        let (dispatcher, container) = (both[0].dispatcher().clone(), both[0].archive().container());
+        let (merged, overrides) =
+            dispatcher.merge(both.into(), container, parse::<Saving>(options.into())?.lossy)?;
+        self.document.replace(merged);
+        to_dynamic(overrides.iter().map(|it| json!({ "name": it.name, "part": it.part })).collect())
     }
 
     fn save(&self, call: &NativeCallContext<'_>, path: Option<&str>, options: Map) -> Outcome<()> {

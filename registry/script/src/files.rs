@@ -30,7 +30,7 @@ pub(crate) fn register(engine: &mut Engine, session: &Rc<RefCell<Session>>) {
     with_path("base", |session, path| {
         let mut session = session.borrow_mut();
         let base = session.open(&session.resolve(path))?;
-        session.dispatcher = session.dispatcher.with_base(base.archive().clone());
+        session.dispatcher = session.dispatcher.with_base_document(base);
         Ok(().into())
     });
     with_path("exists", |session, path| {
@@ -44,6 +44,13 @@ pub(crate) fn register(engine: &mut Engine, session: &Rc<RefCell<Session>>) {
     });
     with_path("from_shell", |_, path| Ok(path::absolute(path)?.to_string_lossy().as_ref().into()));
 
+    let shared = session.clone();
+    engine.register_fn("option", move |key: &str, value: &str| {
+        let dispatcher = &mut shared.borrow_mut().dispatcher;
+        *dispatcher =
+            dispatcher.with_option(key, throw(dispatcher.registry().check_option(key, value))?);
+        throw(Ok(()))
+    });
     let shared = session.clone();
     engine.register_fn("pack", move |folder: &str, output: &str| {
         let (folder, output) = (shared.borrow().resolve(folder), shared.borrow().resolve(output));

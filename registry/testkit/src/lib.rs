@@ -39,6 +39,11 @@ pub fn python() -> PathBuf {
     existing(from_variable("LUMPKIT_PYTHON"))
 }
 
+/// GZDoom 4.14, which `LUMPKIT_GZDOOM` names it. No package has it, so CI runs no test that needs it.
+pub fn gzdoom() -> PathBuf {
+    existing(from_variable("LUMPKIT_GZDOOM"))
+}
+
 /// lumpkit as built for Windows, which `LUMPKIT_EXE` names.
 pub fn windows_program() -> PathBuf {
     existing(from_variable("LUMPKIT_EXE"))

@@ -28,7 +28,8 @@ pub(super) fn gather(call: &Call<'_>) -> Result<TerrainSources> {
     for document in call.inputs() {
         match document.is_loose() {
             true => sources.add_file(document.label(), &document.entry(0).read()?),
-            false => sources.add_archive(document.label(), document.archive())?,
+            false => sources
+                .add_loaded(document.label(), document.scope().context().own_lumps().collect())?,
         }
     }
     Ok(sources)

@@ -17,6 +17,7 @@ impl Drawing {
         let map = context.map().ok_or_else(|| Error::invalid("this is not a map"))?;
         let plan = match map.format {
             MapFormat::Udmf => udmf::read(context)?,
+            MapFormat::Doom64 => return Err(Error::unsupported("a Doom 64 map is not decoded")),
             format => binary::read(format, context)?,
         };
         if plan.unplaced_lines > 0 {

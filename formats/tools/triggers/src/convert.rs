@@ -92,7 +92,10 @@ pub fn convert(archive: &mut Archive, options: &ConvertOptions) -> Result<Conver
     let mut levels = Levels::open(archive, &options.limits)?;
     let chosen = levels.select(&options.maps)?;
     let surroundings = match chosen.iter().any(|&at| levels.all[at].format == MapFormat::Doom) {
-        true => Surroundings::of(&Globals::of(archive, &levels, &options.limits), options.game)?,
+        true => Surroundings::of(
+            &Globals::of(archive, &levels, options.game, &options.limits)?,
+            options.game,
+        )?,
         false => Surroundings::default(),
     };
     let goal = if options.to == Layout::Hexen { MapFormat::Hexen } else { MapFormat::Extended };

@@ -1,12 +1,12 @@
 //! The lumps outside maps that say how maps are played.
 
-use std::{
-    collections::{HashMap, HashSet},
-    str::FromStr,
-};
+use std::{collections::HashSet, str::FromStr, sync::Arc};
 
-use lumpkit_core::{Archive, Limits, Lump, Namespace, Naming, Result, Role, ShortName};
-use lumpkit_lexer::{Syntax, Token, Tokens};
+use lumpkit_core::{
+    Archive, Limits, Lump, Namespace, Result, Role, ShortName,
+    load::{Loaded, LoadedLump, Setup, Source},
+};
+use lumpkit_lexer::{Game, Syntax, Token, Tokens};
 
 use crate::levels::{self, Levels};
 
@@ -24,37 +24,37 @@ pub(crate) struct Global {
 /// A file's global lumps, in the order that engines load them.
 pub(crate) struct Globals {
     all: Vec<Global>,
-    /// What an `include` can name: each lump's path or name, in lower case.
-    by_path: HashMap<Vec<u8>, Lump>,
+    loaded: Loaded,
     limits: Limits,
 }
 
 impl Globals {
-    pub(crate) fn of(archive: &Archive, levels: &Levels, limits: &Limits) -> Self {
-        let mut globals = Self { all: Vec::new(), by_path: <_>::default(), limits: *limits };
-        globals.add(archive, None);
-        if archive.container().naming() == Naming::Paths {
-            globals.all.sort_by_cached_key(|global| folded(&global.lump.name));
-        }
-        for (index, nested) in levels.nested.iter().enumerate() {
-            if nested.is_loaded {
-                globals.add(&nested.wad, Some(index));
-            }
-        }
-        globals
-    }
-
-    fn add(&mut self, archive: &Archive, wad: Option<usize>) {
-        for (lump, place) in archive.lumps.iter().zip(archive.outline().places) {
-            if place.role != Role::Content || place.map.is_some() {
-                continue;
-            }
-            self.by_path.insert(folded(&lump.name), lump.clone());
-            if place.namespace == Namespace::Global {
-                self.by_path.entry(folded(place.name)).or_insert_with(|| lump.clone());
-                self.all.push(Global { name: place.name, lump: lump.clone(), wad });
-            }
-        }
+    pub(crate) fn of(
+        archive: &Archive,
+        levels: &Levels,
+        game: Option<Game>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let layer = |archive: &Archive| Arc::new((archive.clone(), archive.outline()));
+        let wad_at = |entry: usize| levels.nested.iter().position(|nested| nested.entry == entry);
+        let mut setup = Setup::showing_all();
+        setup.game = Some(game.unwrap_or_default().as_str().parse()?);
+        let loaded = Loaded::new(&[Source::new(layer(archive), "")], &setup, &mut |_, entry| {
+            Ok(wad_at(entry).map(|wad| layer(&levels.nested[wad].wad)))
+        })?;
+        let is_global = |lump: &LoadedLump<'_>| {
+            lump.visible().answers(Namespace::Global) && lump.place().role == Role::Content
+        };
+        let global = |lump: LoadedLump<'_>| Global {
+            name: lump.visible().name,
+            lump: lump.lump().clone(),
+            wad: lump.file().route.first().and_then(|&entry| wad_at(entry)),
+        };
+        Ok(Self {
+            all: loaded.lumps().filter(is_global).map(global).collect(),
+            loaded,
+            limits: *limits,
+        })
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Global> {
@@ -80,20 +80,17 @@ impl Globals {
                     continue;
                 };
                 if tokens.last().is_some_and(|last| last.is("#include") || last.is("include"))
-                    && let Some((path, lump)) = self.by_path.get_key_value(&folded(&*token.text()))
-                    && included.insert(path)
+                    && let Some(file) =
+                        self.loaded.find_file(Namespace::Global, &(&*token.text()).into())
+                    && included.insert(file.position())
                 {
-                    open.push(scan(lump)?);
+                    open.push(scan(file.lump())?);
                 }
                 tokens.push(token);
             }
         }
         Ok(tokens)
     }
-}
-
-fn folded(path: impl AsRef<[u8]>) -> Vec<u8> {
-    path.as_ref().to_ascii_lowercase()
 }
 
 /// The value of a token that is a decimal number of this type.

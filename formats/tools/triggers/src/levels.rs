@@ -3,8 +3,8 @@
 use std::{fmt, mem, ops::Range};
 
 use lumpkit_core::{
-    Archive, Container, Error, Limit, Limits, Lump, MapFormat, Name, Namespace, Naming, Result,
-    ResultExt, ShortName, text::Printable,
+    Archive, Container, Error, Limit, Limits, Lump, MapFormat, Name, Namespace, Result, ResultExt,
+    ShortName, paths, text::Printable,
 };
 use lumpkit_map::Record;
 use lumpkit_wad::Wad;
@@ -91,10 +91,8 @@ impl fmt::Display for Level {
 
 /// A WAD that is an entry of a PK3.
 pub(crate) struct Nested {
-    entry: usize,
+    pub(crate) entry: usize,
     pub(crate) wad: Archive,
-    /// Whether engines load all its lumps, as they do for a WAD in the root.
-    pub(crate) is_loaded: bool,
     pub(crate) is_changed: bool,
 }
 
@@ -107,30 +105,46 @@ pub(crate) struct Levels {
 impl Levels {
     pub(crate) fn open(archive: &Archive, limits: &Limits) -> Result<Self> {
         let mut levels = Self { all: Vec::new(), nested: Vec::new() };
-        if archive.container().naming() == Naming::Short {
-            levels.add(archive, None, limits);
+        if !archive.capabilities().has_paths {
+            levels.add(archive, None, None, limits);
             return Ok(levels);
         }
         let mut unpacked = 0_u64;
-        for (entry, lump) in archive.lumps.iter().enumerate() {
-            if !lump.name.extension().is_some_and(|found| found.eq_ignore_ascii_case(b"wad")) {
+        for (entry, (lump, place)) in archive.lumps.iter().zip(archive.outline().places).enumerate()
+        {
+            if !lump.name.extension().is_some_and(|found| found.eq_ignore_ascii_case(b"wad"))
+                || paths::is_mac_litter(&paths::fold(&lump.name))
+            {
                 continue;
             }
-            let wad = Wad.read(&read(lump, limits)?.into(), limits).within(&lump.name)?;
+            let bytes = read(lump, limits)?;
+            if bytes.starts_with(b"PK") {
+                return Err(Error::unsupported(
+                    "it is a PK3 that is embedded whole, whose maps are out of reach",
+                )
+                .advise("work on the archives that it was merged from")
+                .within(&lump.name));
+            }
+            let wad = Wad.read(&bytes.into(), limits).within(&lump.name)?;
             unpacked = unpacked.saturating_add(wad.size());
             limits.check_unpacked(archive.size(), unpacked).within(&lump.name)?;
-            levels.add(&wad, Some(&lump.name), limits);
-            let is_loaded = !lump.name.as_bytes().contains(&b'/');
-            levels.nested.push(Nested { entry, wad, is_loaded, is_changed: false });
+            let map_name = (place.namespace == Namespace::Maps).then_some(place.name);
+            levels.add(&wad, Some(&lump.name), map_name, limits);
+            levels.nested.push(Nested { entry, wad, is_changed: false });
         }
         Ok(levels)
     }
 
-    fn add(&mut self, wad: &Archive, path: Option<&Name>, limits: &Limits) {
-        let mut file_name = path.filter(|path| Namespace::of_path(path) == Namespace::Maps);
+    fn add(
+        &mut self,
+        wad: &Archive,
+        path: Option<&Name>,
+        mut map_name: Option<ShortName>,
+        limits: &Limits,
+    ) {
         for map in wad.outline().maps {
             self.all.push(Level {
-                name: file_name.take().map_or(map.name, ShortName::of_path),
+                name: map_name.take().unwrap_or(map.name),
                 path: path.cloned(),
                 format: map.format,
                 lumps: wad.lumps[map.lumps.clone()].to_vec(),

@@ -29,6 +29,7 @@ pub(crate) fn read(level: &Level) -> Result<Vec<Entry>> {
             };
             level.read()?.into_iter().enumerate().map(entry).collect()
         }
+        MapFormat::Doom64 => Err(Error::unsupported("it is a Doom 64 map, which is not decoded")),
         _ => Err(Error::unsupported(
             "it is a UDMF map, whose things are text and have no place for the number of a table",
         )),

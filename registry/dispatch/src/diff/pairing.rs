@@ -6,7 +6,7 @@ use std::{
     ops::Range,
 };
 
-use lumpkit_core::{Namespace, Result};
+use lumpkit_core::{Name, Namespace, Result};
 
 use crate::Entry;
 
@@ -24,10 +24,15 @@ impl<'d> Unit<'d> {
         self.lumps.clone().skip(1).map(part).collect()
     }
 
+    /// Its name, or its path as engines see it.
+    pub(super) fn spelling(&self) -> Name {
+        self.entry.path().unwrap_or_else(|| self.entry.name().clone())
+    }
+
     fn name(&self) -> (Namespace, Vec<u8>) {
         let namespace =
             if self.lumps.len() > 1 { Namespace::Maps } else { self.entry.place().namespace };
-        (namespace, self.entry.name().as_bytes().to_ascii_uppercase())
+        (namespace, self.spelling().as_bytes().to_ascii_uppercase())
     }
 
     /// A hash of the content, or `None` if there is none. A GL marker holds its map's name, and

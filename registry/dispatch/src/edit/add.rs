@@ -1,8 +1,7 @@
 //! Adds files as lumps.
 
 use lumpkit_core::{
-    Archive, Candidate, Data, Error, Lump, Name, Namespace, Naming, Properties, Result, ResultExt,
-    Role,
+    Archive, Candidate, Data, Error, Lump, Name, Namespace, Properties, Result, ResultExt, Role,
 };
 
 use crate::{Anchor, Document, NewFile, folder::apply_amendments};
@@ -47,7 +46,7 @@ impl Document {
     ) -> Result<()> {
         let (dispatcher, container) = (self.dispatcher.clone(), self.archive().container());
         let anchored_in =
-            at.filter(|_| container.naming() == Naming::Short).map(|at| self.namespace_at(at));
+            at.filter(|_| !container.capabilities().has_paths).map(|at| self.namespace_at(at));
         if let (Some(wanted), Some(found)) = (options.namespace, anchored_in)
             && wanted.in_wad() != found
             && found != Namespace::Global
@@ -85,6 +84,10 @@ impl Document {
                     let mut alone = Archive::new(container);
                     alone.properties = archive.properties.clone();
                     container.admit(&mut alone, lumps, dispatcher.limits())?;
+                    if container.capabilities().has_paths {
+                        // These have the paths that suit the whole archive.
+                        alone.lumps = admitted.lumps.split_off(archive.lumps.len());
+                    }
                     let places = alone.outline().places;
                     let is_needed =
                         |index: usize| anchored_in.is_none() || places[index].role != Role::Marker;
@@ -104,7 +107,7 @@ impl Document {
         name: Option<&str>,
         namespace: Option<Namespace>,
     ) -> Result<Name> {
-        let has_paths = self.archive().container().naming() == Naming::Paths;
+        let has_paths = self.archive().capabilities().has_paths;
         let extension = file.file_name.extension().unwrap_or(b"lmp");
         let file_name: Name = match name {
             Some(path) if has_paths && path.contains(['/', '.']) => path.into(),
@@ -138,11 +141,7 @@ impl Document {
         }
         // A WAD has no folders for these, and its codecs know a global lump by name.
         let namespace = format.format().default_namespace_of(&candidate);
-        Ok(if self.archive().container().naming() == Naming::Short {
-            namespace.in_wad()
-        } else {
-            namespace
-        })
+        Ok(if !self.archive().capabilities().has_paths { namespace.in_wad() } else { namespace })
     }
 
     /// The namespace that a lump would be in at an index.

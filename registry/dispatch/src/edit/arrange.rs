@@ -1,8 +1,8 @@
 //! Removes, renames and moves lumps.
 
-use lumpkit_core::{Error, Name, Namespace, Result, Role};
+use lumpkit_core::{Error, Name, Namespace, Result, Role, paths};
 
-use crate::{Anchor, Document, Entry, Match, select::extent};
+use crate::{Anchor, Document, Entry, Match, folder::move_in_manifest, select::extent};
 
 impl Document {
     /// Removes all that the selectors match, and gives the number of lumps.
@@ -59,6 +59,13 @@ impl Document {
             );
         }
         self.edit_at(&route, |document| {
+            if !document.archive().capabilities().keeps_order {
+                return Err(Error::invalid(
+                    "a folder's files have no order but that of their paths",
+                )
+                .suggest("use {command rename}")
+                .within(document.label()));
+            }
             let mut is_moved = vec![false; document.archive().lumps.len()];
             for Match { lumps, .. } in &found {
                 let entry = document.entry(lumps.start);
@@ -67,7 +74,18 @@ impl Document {
                 }
                 is_moved[extent(entry)].fill(true);
             }
+            let goes_before = matches!(anchor, Anchor::Before(_));
+            let beside = document.entry(if goes_before { at } else { at - 1 });
+            let is_beside = |it: &Entry<'_>| {
+                is_moved[it.index()]
+                    && it.place().namespace.in_wad() == beside.place().namespace.in_wad()
+            };
+            let moved = document.entries().filter(is_beside).map(|it| it.name().clone()).collect();
+            let beside = beside.has_path().then(|| beside.name().clone());
             document.edit(|archive| {
+                if let Some(beside) = &beside {
+                    move_in_manifest(archive, &moved, beside, goes_before)?;
+                }
                 let mut numbered: Vec<_> = archive.lumps.drain(..).enumerate().collect();
                 numbered.sort_by_key(
                     |&(index, _)| if is_moved[index] { 1 } else { 2 * u8::from(index >= at) },
@@ -79,8 +97,8 @@ impl Document {
     }
 }
 
-pub(crate) fn renamed(entry: Entry<'_>, new: &str) -> Name {
-    let old = entry.name();
+fn renamed(entry: Entry<'_>, new: &str) -> Name {
+    let old = paths::with_slashes(entry.name());
     if !entry.has_path() {
         return new.to_ascii_uppercase().into();
     }

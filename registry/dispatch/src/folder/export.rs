@@ -28,7 +28,7 @@ impl<'a> Export<'a> {
     }
 
     /// Writes every lump and then the manifest, which goes among the private files in a PK3.
-    pub(crate) fn all(&self, selection: Option<&Selection>, style: Style) -> Result<Extracted> {
+    pub(crate) fn all(&self, selection: Option<&Selection>, style: Style<'_>) -> Result<Extracted> {
         let dispatcher = &self.document.dispatcher;
         let items = plan(self.document, selection, style)?;
         dispatcher.progress().begin(items.iter().map(|item| item.entry.data().len()).sum());
@@ -60,8 +60,11 @@ impl<'a> Export<'a> {
                 lines.push(Line { name: item.entry.name().clone(), source, layout });
             }
         }
-        let path =
-            if style.is_for_engine { format!("{PRIVATE}/{MANIFEST}") } else { MANIFEST.into() };
+        let path = if style.for_engine.is_some() {
+            format!("{PRIVATE}/{MANIFEST}")
+        } else {
+            MANIFEST.into()
+        };
         self.manifest(&path, "", lines, selection.is_none())?;
         Ok(counts)
     }
@@ -76,7 +79,7 @@ impl<'a> Export<'a> {
         self.document.dispatcher.note_all(self.scope.notes());
         let archive = self.document.archive();
         let layout = if is_whole { archive.properties.clone() } else { <_>::default() };
-        let container = archive.container().info().id.into();
+        let container = self.document.storable_container()?.info().id.into();
         let manifest = Manifest { container, layout, memory: self.scope.memory(), lines };
         let text = manifest.print(&|name, data| {
             let path = format!("{PRIVATE}/{}.bin", safe(format!("{owner}{name}").as_bytes()));
@@ -89,7 +92,7 @@ impl<'a> Export<'a> {
         &self,
         item: &Item<'_>,
         inner: Option<&Selection>,
-        style: Style,
+        style: Style<'_>,
         counts: &mut Extracted,
     ) -> Result<()> {
         let put = |_, path: &str, data| {

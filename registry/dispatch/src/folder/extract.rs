@@ -55,7 +55,7 @@ impl Document {
         let matches = self.select_all(&options.selectors)?;
         let selection = (!matches.is_empty()).then(|| Selection::of(&matches));
         let maps = options.maps.unwrap_or(if options.raw { MapStyle::Raw } else { MapStyle::Wad });
-        let style = Style { converts: !options.raw, maps, is_for_engine: false };
+        let style = Style { converts: !options.raw, maps, for_engine: None };
 
         let existing = if options.force { Existing::Replace } else { Existing::RefuseAny };
         let destination = Destination::new(folder, existing)?;
@@ -79,7 +79,7 @@ impl Document {
     }
 
     fn warn_of_strays(&self, folder: &Path, written: &HashSet<String>) {
-        let Ok(tree) = Tree::of_folder(folder, usize::MAX, self.dispatcher.limits()) else {
+        let Ok(tree) = Tree::of_folder(folder, usize::MAX, &self.dispatcher) else {
             return;
         };
         let strays: Vec<_> =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lumpkit_core::{
     Archive, Candidate, Context, Data, Editable, Finding, Handler, Limit, Limits, Lump, Name,
-    Namespace, Naming, Properties, Result, ResultExt, Scope, ShortName, Stage,
+    Namespace, Properties, Result, ResultExt, Scope, ShortName, Stage, load::Loaded,
 };
 use rayon::prelude::*;
 
@@ -150,9 +150,9 @@ impl Dispatcher {
         files: &mut Vec<Lump>,
         memory: &Properties,
     ) -> Result<Vec<Lump>> {
-        match archive.container().naming() {
-            Naming::Short if !files.is_empty() => self.import_files(archive, files, memory),
-            _ => Ok(Vec::new()),
+        match archive.capabilities().is_for_classic_engines && !files.is_empty() {
+            true => self.import_files(archive, files, memory),
+            false => Ok(Vec::new()),
         }
     }
 
@@ -187,7 +187,11 @@ pub(crate) fn apply_amendments(
     limits: &Limits,
 ) -> Result<()> {
     for lump in amendments {
-        match archive.outline().find(Namespace::Global, ShortName::new(&lump.name)) {
+        let loaded = Loaded::of_archive(archive)?;
+        match loaded
+            .find(Namespace::Global, ShortName::new(&lump.name))
+            .map(|it| it.visible().index)
+        {
             Some(index) => archive.lumps[index].data = lump.data,
             None => {
                 let file = Lump::new([lump.name.as_bytes(), b".lmp"].concat(), lump.data);

@@ -1,6 +1,6 @@
 use std::io::{Cursor, Read};
 
-use lumpkit_core::{Archive, Data, Lump, Packed, Result, WriteOptions};
+use lumpkit_core::{Archive, Data, Finding, Lump, Packed, Result, WriteOptions};
 
 use crate::{Entry, measure::written_size, select::extent};
 
@@ -14,6 +14,20 @@ pub(super) fn map_file(marker: Entry<'_>) -> Result<Data> {
     );
     let len = written_size(&archive, &WriteOptions::default())?;
     Ok(Data::from_packed(Unwritten { archive, len }))
+}
+
+/// The lumps of a [`map_file`], without writing it.
+pub(crate) fn unwritten_map(data: &Data) -> Option<&Archive> {
+    data.as_packed::<Unwritten>().map(|file| &file.archive)
+}
+
+/// Drops what engines pass over in a PK3's map file, and gives a loss for each such lump.
+pub(crate) fn keep_only_map(file: &mut Archive) -> impl Iterator<Item = Finding> + use<> {
+    let map = file.outline().maps.first().map_or(0..file.lumps.len(), |map| map.lumps.clone());
+    let mut strays = file.lumps.split_off(map.end);
+    strays.splice(..0, file.lumps.drain(..map.start));
+    let message = "engines read only the map of this file, and would read this too in a WAD";
+    strays.into_iter().map(move |stray| Finding::warning(message).within(stray.name))
 }
 
 struct Unwritten {

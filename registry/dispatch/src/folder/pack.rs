@@ -1,105 +1,173 @@
 //! Builds an archive from a folder.
 
-use std::{fs, path::Path};
+use std::{collections::HashSet, fs, path::Path};
 
 use lumpkit_core::{
-    Archive, Container, Data, Error, Finding, Limit, Lump, Name, Namespace, Naming, Properties,
-    Result, ResultExt, text::counted,
+    Archive, Container, Data, Error, Finding, Limit, Lump, Name, Namespace, Properties, Result,
+    ResultExt, text::counted,
 };
 
 use super::{
-    Import, Input, MANIFEST, PRIVATE, Tree, apply_amendments,
-    manifest::{EditableSource, Manifest, Source},
+    Import, Input, MANIFEST, PRIVATE, Tree, apply_amendments, keep_only_map,
+    manifest::{EditableSource, Line, Manifest, Source},
+    plain::PlainFolder,
     tree::relative,
 };
-use crate::{Dispatcher, Document, document::label_of};
+use crate::{
+    Dispatcher, Document,
+    convert::{Folders, flatten},
+    document::label_of,
+};
 
 impl Dispatcher {
     /// Reads a folder as an archive, which is not yet written anywhere.
     ///
     /// With a manifest, the archive is of the kind that was extracted; [`Document::convert`]
     /// makes it another. Without one, it is of the kind that `output` names, and files are placed
-    /// by PK3 folder convention. If `output` is in the folder, it is not packed.
+    /// by PK3 folder convention. If a WAD would not load as the folder does, saving it is an error
+    /// until [`Document::convert`] has allowed that. If `output` is in the folder, it is not packed.
     pub fn pack(&self, folder: impl AsRef<Path>, output: impl AsRef<Path>) -> Result<Document> {
         let (folder, output) = (folder.as_ref(), output.as_ref());
         let container = self.registry().container_for(output)?;
-        let mut tree = Tree::of_folder(folder, usize::MAX, self.limits())?;
+        let mut tree = Tree::of_folder(folder, usize::MAX, self)?;
         if let (Ok(folder), Ok(output)) = (fs::canonicalize(folder), fs::canonicalize(output))
             && output.starts_with(&folder)
         {
             tree.take(&relative(&folder, &output).to_text())?;
         }
-        self.pack_tree(tree, folder, Some(container))
+        let document = match tree.has(MANIFEST) {
+            true => self.pack_extracted(&mut tree, folder),
+            false => self.pack_plain(&mut tree, folder, container),
+        };
+        self.note_hidden_files(&tree, folder);
+        document
     }
 
-    /// Opens an archive, a loose file, or an extracted folder as the archive that it packs to.
+    /// Opens an archive, a loose file or a folder.
+    ///
+    /// An extracted folder is the archive that it packs to. Any other is an archive of its files,
+    /// and [saving](Document::save) it changes those.
     pub fn open_file_or_folder(&self, path: impl AsRef<Path>) -> Result<Document> {
-        let path = path.as_ref();
-        match path.is_dir() {
-            true => self.pack_tree(Tree::of_folder(path, usize::MAX, self.limits())?, path, None),
-            false => self.open_any(path),
-        }
+        self.open_any(path)
     }
 
-    fn pack_tree(
+    pub(crate) fn open_folder(&self, folder: &Path) -> Result<Document> {
+        let mut tree = Tree::of_folder(folder, usize::MAX, self)?;
+        if tree.has(MANIFEST) {
+            let document = self.pack_extracted(&mut tree, folder);
+            self.note_hidden_files(&tree, folder);
+            return document;
+        }
+        let files = tree.take_rest("").within(folder.display())?;
+        Ok(Document::of_folder(self, Archive::with_lumps(&PlainFolder, files), folder))
+    }
+
+    fn pack_extracted(&self, tree: &mut Tree, folder: &Path) -> Result<Document> {
+        let archive = Packer::new(self, tree).folder("", 0).within(folder.display())?;
+        Ok(Document::new(self, archive, label_of(folder)))
+    }
+
+    fn pack_plain(
         &self,
-        mut tree: Tree,
+        tree: &mut Tree,
         folder: &Path,
-        wanted: Option<&'static dyn Container>,
+        container: &'static dyn Container,
     ) -> Result<Document> {
-        let mut packer = Packer { dispatcher: self, tree: &mut tree, skips_missing: false };
-        let archive = packer.folder("", wanted, 0).within(folder.display())?;
+        let has_paths = container.capabilities().has_paths;
+        let mut files = Archive::new(if has_paths { container } else { &PlainFolder });
+        let mut gather = || -> Result<()> {
+            let mut found = tree.take_rest("")?;
+            let amendments =
+                self.adopt(&Archive::new(container), &mut found, &Properties::default())?;
+            files.container().admit(&mut files, found, self.limits())?;
+            apply_amendments(&mut files, amendments, self.limits())
+        };
+        gather().within(folder.display())?;
+        let mut document = Document::new(self, files, label_of(folder));
+        if !has_paths {
+            let (archive, shortcomings) = flatten(&document, container, Folders::Any)?;
+            document.replace_archive(archive);
+            document.unresolved = shortcomings;
+        }
+        Ok(document)
+    }
+
+    fn note_hidden_files(&self, tree: &Tree, folder: &Path) {
         let left_out: Vec<_> = tree.left_out().collect();
         if let Some(first) = left_out.first() {
-            let count = counted(left_out.len(), "hidden file");
-            self.note(
-                Finding::note(format_args!("left out {count}, such as {first}"))
-                    .within(folder.display()),
-            );
+            let message =
+                format!("left out {}, such as {first}", counted(left_out.len(), "hidden file"));
+            self.note(Finding::note(message).within(folder.display()));
         }
-        Ok(Document::new(self, archive, label_of(folder)))
     }
 
     /// Rebuilds the archive that was converted to these files, if its manifest is among them.
     /// What was added since stays in the tree.
-    pub(crate) fn restore(&self, tree: &mut Tree) -> Result<Option<Archive>> {
+    pub(crate) fn restore(&self, tree: &mut Tree) -> Result<Option<Restored>> {
         let path = format!("{PRIVATE}/{MANIFEST}");
         let Some(manifest) = tree.take(&path)? else { return Ok(None) };
-        let mut packer = Packer { dispatcher: self, tree, skips_missing: true };
+        let mut packer = Packer { is_from_archive: true, ..Packer::new(self, tree) };
         let manifest = packer.manifest("", &manifest).within(path)?;
-        packer.listed("", manifest, 0).map(Some)
+        forget_hidden_lumps(&manifest.lines, packer.tree);
+        let archive = packer.listed("", manifest, 0)?;
+        Ok(Some(Restored { archive, missing: packer.missing, strays: packer.strays }))
     }
 }
 
-pub(super) struct Packer<'a, 't> {
-    pub(super) dispatcher: &'a Dispatcher,
-    pub(super) tree: &'t mut Tree,
-    /// A file that is gone was removed on purpose, as from a PK3.
-    pub(super) skips_missing: bool,
+pub(crate) struct Restored {
+    pub(crate) archive: Archive,
+    /// The files that were removed since.
+    pub(crate) missing: Vec<String>,
+    /// What was added to maps' files, and is left out.
+    pub(crate) strays: Vec<Finding>,
 }
 
-impl<'a> Packer<'a, '_> {
-    fn folder(
-        &mut self,
-        prefix: &str,
-        wanted: Option<&'static dyn Container>,
-        depth: u64,
-    ) -> Result<Archive> {
+/// A lump that another hid must not come back because that one was removed.
+fn forget_hidden_lumps(lines: &[Line], tree: &mut Tree) {
+    let files = lines.iter().filter_map(|line| match &line.source {
+        Source::File(path) | Source::Map(path) => {
+            Some((line.name.as_bytes().to_ascii_uppercase(), path))
+        }
+        _ => None,
+    });
+    let (hidden, visible): (Vec<_>, Vec<_>) =
+        files.partition(|(_, path)| path.starts_with(PRIVATE));
+    let removed: HashSet<_> =
+        visible.into_iter().filter(|(_, path)| !tree.has(path)).map(|it| it.0).collect();
+    hidden
+        .iter()
+        .filter(|(name, _)| removed.contains(name))
+        .for_each(|(_, path)| tree.remove(path));
+}
+
+pub(super) struct Packer<'a, 't> {
+    dispatcher: &'a Dispatcher,
+    tree: &'t mut Tree,
+    /// The files are a PK3's, so one that is gone was removed on purpose.
+    is_from_archive: bool,
+    missing: Vec<String>,
+    strays: Vec<Finding>,
+}
+
+impl<'a, 't> Packer<'a, 't> {
+    pub(super) fn new(dispatcher: &'a Dispatcher, tree: &'t mut Tree) -> Self {
+        Self { dispatcher, tree, is_from_archive: false, missing: Vec::new(), strays: Vec::new() }
+    }
+
+    fn folder(&mut self, prefix: &str, depth: u64) -> Result<Archive> {
         let dispatcher = self.dispatcher;
         dispatcher.limits().check(Limit::Nesting, depth)?;
         let path = format!("{prefix}{MANIFEST}");
-        let (mut archive, memory) = match (self.tree.take(&path)?, wanted) {
-            (Some(manifest), _) => {
-                let manifest = self.manifest(prefix, &manifest).within(&path)?;
-                let memory = manifest.memory.clone();
-                (self.listed(prefix, manifest, depth)?, memory)
-            }
-            (None, Some(container)) => (Archive::new(container), Properties::default()),
-            (None, None) => return Err(Error::invalid(format_args!("there is no {path}"))),
-        };
+        let manifest = self
+            .tree
+            .take(&path)?
+            .ok_or_else(|| Error::invalid(format_args!("there is no {path}")))?;
+        let manifest = self.manifest(prefix, &manifest).within(&path)?;
+        let memory = manifest.memory.clone();
+        let mut archive = self.listed(prefix, manifest, depth)?;
 
         let mut added = self.tree.take_rest(prefix)?;
-        if archive.container().naming() == Naming::Short {
+        if !archive.capabilities().has_paths {
             added.iter().try_for_each(ensure_not_in_map_folder)?;
         }
         let amendments = dispatcher.adopt(&archive, &mut added, &memory)?;
@@ -154,7 +222,7 @@ impl<'a> Packer<'a, '_> {
                     continue;
                 }
                 Source::Archive(path) => {
-                    let inner = self.folder(&format!("{prefix}{path}/"), None, depth + 1)?;
+                    let inner = self.folder(&format!("{prefix}{path}/"), depth + 1)?;
                     lump.data = inner.to_bytes().within(&path)?.into();
                 }
                 Source::Editable(source) => {
@@ -167,9 +235,10 @@ impl<'a> Packer<'a, '_> {
             }
             archive.lumps.push(lump);
         }
-        if !self.skips_missing {
+        if !self.is_from_archive {
             ensure_none_missing(&missing)?;
         }
+        self.missing.append(&mut missing);
         let amendments = dispatcher.import_all(&mut archive, &imports, &manifest.memory)?;
         apply_amendments(&mut archive, amendments, dispatcher.limits())?;
         Ok(archive)
@@ -185,7 +254,7 @@ impl<'a> Packer<'a, '_> {
         let format = self.dispatcher.registry().get(&source.format)?;
         let path = format!("{prefix}{}", source.path);
         let input = match source.is_folder {
-            true => Some(self.tree.take_rest(&path)?)
+            true => Some(self.tree.take_listed_folder(&path)?)
                 .filter(|files| !files.is_empty())
                 .map(Input::Folder),
             false => self.tree.take(&path)?.map(Input::File),
@@ -203,12 +272,15 @@ impl<'a> Packer<'a, '_> {
     }
 
     /// All the lumps of a map's file, under the name that the manifest gives the map.
-    fn map(&self, data: &Data, marker: Lump) -> Result<Vec<Lump>> {
+    fn map(&mut self, data: &Data, marker: Lump) -> Result<Vec<Lump>> {
         let no_map = || Error::invalid("this file holds no map");
         let container = self.dispatcher.registry().container_of(data)?.ok_or_else(no_map)?;
         self.dispatcher.limits().check(Limit::LumpSize, data.len())?;
         let seekable = if data.is_packed() { data.load()? } else { data.clone() };
         let mut inner = container.read(&seekable, self.dispatcher.limits())?;
+        if self.is_from_archive {
+            self.strays.extend(keep_only_map(&mut inner).map(|stray| stray.within(&marker.name)));
+        }
         let start = match inner.lumps.first() {
             Some(first) if first.name == marker.name => 0,
             _ => {

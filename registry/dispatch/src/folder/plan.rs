@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use lumpkit_core::{Finding, Handler, Namespace, Result, Role, ShortName};
+use lumpkit_core::{Handler, Namespace, Result, Role, paths};
 
 use super::{
     MapStyle, PRIVATE,
@@ -12,11 +12,12 @@ use crate::{Document, Entry, Match, check::contested_name};
 
 /// How an archive is laid out as files.
 #[derive(Clone, Copy)]
-pub(crate) struct Style {
+pub(crate) struct Style<'a> {
     pub(crate) converts: bool,
     pub(crate) maps: MapStyle,
     /// The files become a PK3, so an engine must find the same lumps under the same names.
-    pub(crate) is_for_engine: bool,
+    /// This gives the folder of a lump, by its index, where that is not the one for its format.
+    pub(crate) for_engine: Option<&'a (dyn Fn(usize) -> Option<&'a str> + Sync)>,
 }
 
 /// Some lumps of an archive, and for a nested one perhaps only some of its own.
@@ -64,7 +65,7 @@ pub(crate) enum Form<'d> {
 pub(crate) fn plan<'d>(
     document: &'d Document,
     selection: Option<&'d Selection>,
-    style: Style,
+    style: Style<'_>,
 ) -> Result<Vec<Item<'d>>> {
     let chosen = chosen(document, selection);
     let is_whole: Vec<_> = (document.outline().maps.iter())
@@ -109,7 +110,7 @@ fn draft<'d>(
     entry: Entry<'d>,
     inner: Option<&'d Selection>,
     in_whole_map: bool,
-    style: Style,
+    style: Style<'_>,
 ) -> Result<Draft<'d>> {
     let role = entry.place().role;
     let needs_format = !in_whole_map && (style.converts || !entry.has_path());
@@ -134,10 +135,10 @@ fn draft<'d>(
         _ => Form::Raw,
     };
     let extension = match (form, format) {
-        _ if entry.has_path() => entry.name().extension().map(safe),
+        _ if entry.has_path() => paths::with_slashes(entry.name()).extension().map(safe),
         (Form::Map, _) => Some(entry.document().archive().container().info().extension.into()),
         // An engine would load an archive in the root of a PK3, and did not load this one.
-        (_, Some(format)) if !(is_archive && style.is_for_engine) => {
+        (_, Some(format)) if !(is_archive && style.for_engine.is_some()) => {
             Some(format.info().extension.into())
         }
         _ => Some("lmp".into()),
@@ -146,27 +147,26 @@ fn draft<'d>(
     Ok(Draft { item: Item { entry, form, path: String::new(), extension }, namespace, is_text })
 }
 
-fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style) -> Vec<Item<'d>> {
+fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style<'_>) -> Vec<Item<'d>> {
     let mut namer = Namer::new();
     let map_folders = map_folders(document);
-    let hidden = if style.is_for_engine { settle_duplicates(&mut drafts) } else { Vec::new() };
+    let hidden =
+        if style.for_engine.is_some() { settle_duplicates(&mut drafts) } else { Vec::new() };
     let folder_of = |draft: &Draft<'_>| {
         let Item { entry, form, .. } = draft.item;
         match (form, entry.place().map) {
             _ if hidden.binary_search(&entry.index()).is_ok() => format!("{PRIVATE}/hidden/"),
-            _ if entry.has_path() => namer.folder(
-                entry
-                    .name()
-                    .as_bytes()
-                    .split(|&byte| byte == b'/')
-                    .rev()
-                    .skip(1)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .rev(),
-            ),
+            _ if entry.has_path() => {
+                let path = paths::with_slashes(entry.name());
+                let parts: Vec<_> = path.as_bytes().split(|&byte| byte == b'/').collect();
+                namer.folder(parts[..parts.len() - 1].iter().copied())
+            }
             (Form::Marker | Form::Part, _) => String::new(),
-            (Form::Map, _) | (_, None) => namer.folder(draft.namespace.folder().map(str::as_bytes)),
+            (Form::Map, _) | (_, None) => {
+                let chosen = style.for_engine.and_then(|folder_of| folder_of(entry.index()));
+                let folder = chosen.or(draft.namespace.folder()).unwrap_or_default();
+                namer.folder(folder.split('/').map(str::as_bytes))
+            }
             (_, Some(map)) => namer.folder([&b"maps"[..], map_folders[map].as_bytes()]),
         }
     };
@@ -180,22 +180,18 @@ fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style) -> Ve
         };
     }
     for item in items.iter_mut().filter(|item| matches!(item.form, Form::Editable(_))) {
-        item.path = namer.stem(&item.path, &safe(item.stem()));
-    }
-    if style.is_for_engine {
-        warn_of_changed_names(&items);
+        item.path = namer.stem(&item.path, &safe(&item.stem()));
     }
     items
 }
 
 impl Item<'_> {
-    fn stem(&self) -> &[u8] {
-        let name = self.entry.name();
-        if self.entry.has_path() { name.stem() } else { name.as_bytes() }
+    fn stem(&self) -> Vec<u8> {
+        self.entry.path().map_or_else(|| self.entry.name().as_bytes().into(), |it| it.stem().into())
     }
 
     fn file_name(&self) -> String {
-        safe(&[self.stem(), self.extension.as_bytes()].concat())
+        safe(&[&self.stem(), self.extension.as_bytes()].concat())
     }
 }
 
@@ -229,16 +225,4 @@ fn settle_duplicates(drafts: &mut [Draft<'_>]) -> Vec<usize> {
     }
     hidden.sort_unstable();
     hidden
-}
-
-fn warn_of_changed_names(items: &[Item<'_>]) {
-    for Item { entry, form, path, .. } in items {
-        if matches!(form, Form::Raw | Form::Map)
-            && !path.starts_with(PRIVATE)
-            && ShortName::of_path(&path.as_str().into()) != entry.place().name
-        {
-            let message = format!("it is stored as {path}, so an engine will not find it by name");
-            entry.document().dispatcher.note(Finding::warning(message).within(entry));
-        }
-    }
 }

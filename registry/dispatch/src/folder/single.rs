@@ -115,7 +115,7 @@ impl Dispatcher {
             }
         };
 
-        let mut tree = Tree::of_folder(folder, 1, self.limits())?;
+        let mut tree = Tree::of_folder(folder, 1, self)?;
         let is_sidecar =
             |name: &&lumpkit_core::Name| name.to_text().ends_with(&format!(".{MANIFEST}"));
         let sidecars = sidecar
@@ -135,7 +135,7 @@ impl Dispatcher {
             }
         };
         let data = tree.require(&sidecar.to_text())?;
-        let mut packer = Packer { dispatcher: self, tree: &mut tree, skips_missing: false };
+        let mut packer = Packer::new(self, &mut tree);
         let mut manifest = packer.manifest("", &data).within(sidecar)?;
         let Some(Line { source: Source::Editable(mut source), .. }) = manifest.lines.pop() else {
             return Err(Error::invalid("it lists no file with a format").within(sidecar));

@@ -1,55 +1,67 @@
 //! Lets codecs join two lumps of one name, such as two texture lists.
 
-use lumpkit_core::{Archive, Handler, Namespace, Result, Scope, Side, Stage};
+use lumpkit_core::{
+    Archive, Handler, Namespace, Result, Scope, ShortName, Side, Stage, load::Loaded,
+};
 
-use super::Merger;
 use crate::{Document, Entry, folder::apply_amendments};
 
-impl Merger<'_> {
-    /// Combines the pairs, and encodes anew the lumps that refer by number to another one.
-    pub(super) fn combine(&mut self, archive: &mut Archive) -> Result<()> {
-        let outline = archive.outline();
-        let index_of = |entry: Entry<'_>| outline.find(entry.place().namespace, entry.place().name);
-        let (dispatcher, pairs) = (&self.earlier.dispatcher, std::mem::take(&mut self.pairs));
-        let mut amendments = Vec::new();
-        for stage in [Stage::Provides, Stage::Ordinary, Stage::Amends] {
-            let scope = dispatcher.scope.fork().with_archive(archive.clone());
-            let pairs: Vec<_> =
-                pairs.iter().filter(|(.., format)| format.info().stage == stage).collect();
-            for &&(earlier, later, format) in &pairs {
-                match (combined(earlier, later, format, &scope), index_of(later)) {
-                    (Ok(Some((bytes, parts))), Some(index)) => {
-                        archive.lumps[index].data = bytes.into();
-                        parts.into_iter().for_each(|part| self.report(earlier, Some(part)));
-                    }
-                    (Err(error), _) if stage == Stage::Amends => return Err(later.locate(error)),
-                    _ => self.report(earlier, None),
+/// Combines the pairs, and encodes anew the lumps that refer by number to another one. It gives
+/// each earlier lump that is overridden, with the part of it where they were combined.
+pub(super) fn combine<'d>(
+    archive: &mut Archive,
+    earlier: &'d Document,
+    later: &'d Document,
+    pairs: &[(Entry<'d>, Entry<'d>, &'d Handler)],
+) -> Result<Vec<(Entry<'d>, Option<String>)>> {
+    let merged = Loaded::of_archive(archive)?;
+    let index_of = |entry: Entry<'_>| in_effect(&merged, entry.place().name);
+    let (dispatcher, mut overridden) = (&earlier.dispatcher, Vec::new());
+    let mut amendments = Vec::new();
+    for stage in [Stage::Provides, Stage::Ordinary, Stage::Amends] {
+        let scope = dispatcher.scope.fork().with_archive(archive.clone());
+        let pairs: Vec<_> =
+            pairs.iter().filter(|(.., format)| format.info().stage == stage).collect();
+        for &&(earlier, later, format) in &pairs {
+            match (combined(earlier, later, format, &scope), index_of(later)) {
+                (Ok(Some((bytes, parts))), Some(index)) => {
+                    archive.lumps[index].data = bytes.into();
+                    overridden.extend(parts.into_iter().map(|part| (earlier, Some(part))));
                 }
-            }
-            if stage == Stage::Amends {
-                let (earlier, later) = (dependents(self.earlier), dependents(self.later));
-                let is_paired = |entry: &Entry<'_>| {
-                    pairs.iter().any(|(paired, ..)| paired.place().name == entry.place().name)
-                };
-                for &entry in earlier.iter().chain(&later).filter(|entry| !is_paired(entry)) {
-                    let recoded = entry.decode().and_then(|value| {
-                        entry.codec()?.encode_json(value, None, &scope.context())
-                    });
-                    match (recoded, index_of(entry)) {
-                        (Ok(bytes), Some(index)) if !is_unchanged(entry, index, &scope) => {
-                            archive.lumps[index].data = bytes.into();
-                        }
-                        (Err(error), _) if !earlier.is_empty() && !later.is_empty() => {
-                            return Err(error);
-                        }
-                        _ => {}
-                    }
-                }
-                amendments = scope.amendments();
+                (Err(error), _) if stage == Stage::Amends => return Err(later.locate(error)),
+                _ => overridden.push((earlier, None)),
             }
         }
-        apply_amendments(archive, amendments, dispatcher.limits())
+        if stage == Stage::Amends {
+            let (earlier, later) = (dependents(earlier)?, dependents(later)?);
+            let is_paired = |entry: &Entry<'_>| {
+                pairs.iter().any(|(paired, ..)| paired.place().name == entry.place().name)
+            };
+            for &entry in earlier.iter().chain(&later).filter(|entry| !is_paired(entry)) {
+                let recoded = entry
+                    .decode()
+                    .and_then(|value| entry.codec()?.encode_json(value, None, &scope.context()));
+                match (recoded, index_of(entry)) {
+                    (Ok(bytes), Some(index)) if !is_unchanged(entry, index, &scope) => {
+                        archive.lumps[index].data = bytes.into();
+                    }
+                    (Err(error), _) if !earlier.is_empty() && !later.is_empty() => {
+                        return Err(error);
+                    }
+                    _ => {}
+                }
+            }
+            amendments = scope.amendments();
+        }
     }
+    apply_amendments(archive, amendments, dispatcher.limits())?;
+    Ok(overridden)
+}
+
+/// The index of the global lump of a name that is taken where no filter passes.
+fn in_effect(loaded: &Loaded, name: ShortName) -> Option<usize> {
+    let mut named = loaded.named(name).map(|lump| lump.visible());
+    named.find(|it| it.answers(Namespace::Global) && it.filter.is_none()).map(|it| it.index)
 }
 
 fn combined(
@@ -70,10 +82,11 @@ fn is_unchanged(entry: Entry<'_>, index: usize, merged: &Scope) -> bool {
 }
 
 /// The lumps in effect whose encoding depends on another lump.
-fn dependents(document: &Document) -> Vec<Entry<'_>> {
+fn dependents(document: &Document) -> Result<Vec<Entry<'_>>> {
+    let loaded = Loaded::of_archive(document.archive())?;
     let is_dependent = |entry: &Entry<'_>| {
-        document.outline().find(Namespace::Global, entry.place().name) == Some(entry.index())
+        in_effect(&loaded, entry.place().name) == Some(entry.index())
             && matches!(entry.format(), Ok(Some(format)) if format.info().stage == Stage::Amends)
     };
-    document.entries().filter(is_dependent).collect()
+    Ok(document.entries().filter(is_dependent).collect())
 }

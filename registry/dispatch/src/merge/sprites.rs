@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
-use lumpkit_core::{
-    Namespace, Role, ShortName,
-    sprite::{Slot, slots},
-};
+use lumpkit_core::{Namespace, Role, ShortName, sprite::Slot};
 
-use crate::{Document, Entry};
+use crate::{Document, Entry, check::contested_name, loading::sprite_slots};
 
 /// One bit for each rotation from 0 to 16.
 type Rotations = u32;
@@ -41,9 +38,6 @@ pub(super) fn overridden<'d>(
 fn slots_of(entry: Entry<'_>) -> impl Iterator<Item = Slot> {
     let place = entry.place();
     let is_sprite = place.namespace == Namespace::Sprites && place.role == Role::Content;
-    slots(if is_sprite && crate::check::contested_name(entry).is_some() {
-        place.name
-    } else {
-        ShortName::default()
-    })
+    let is_contested = is_sprite && contested_name(entry).is_some();
+    sprite_slots(if is_contested { place.name } else { ShortName::default() }).into_iter()
 }

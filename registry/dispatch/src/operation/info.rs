@@ -25,6 +25,9 @@ pub struct OperationInfo {
     pub parameters: &'static [Parameter],
     /// Whether it looks in the archives beneath its input, such as the IWAD.
     pub uses_base: bool,
+    /// Whether its result depends on the engine and the game, which are the dispatcher's options
+    /// `engine` and `game`.
+    pub uses_load_order: bool,
 }
 
 /// Operations whose names begin with one word, as `things convert` and `things bake` do.
@@ -95,6 +98,7 @@ impl OperationInfo {
             effect: Effect::Reports,
             parameters: &[],
             uses_base: false,
+            uses_load_order: false,
         }
     }
 
@@ -126,6 +130,12 @@ impl OperationInfo {
     #[must_use]
     pub const fn using_base(self) -> Self {
         Self { uses_base: true, ..self }
+    }
+
+    /// Sets [`uses_load_order`](Self::uses_load_order) and [`uses_base`](Self::uses_base).
+    #[must_use]
+    pub const fn using_load_order(self) -> Self {
+        Self { uses_load_order: true, ..self.using_base() }
     }
 
     /// Its name after its group's, such as `fastspr to-doom`.

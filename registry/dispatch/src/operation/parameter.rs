@@ -55,6 +55,8 @@ pub enum Form {
     Named,
     /// After a flag of this other name.
     NamedAs(&'static str),
+    /// By its position before the input.
+    Leading,
     /// By its position after the input.
     Positional,
 }

@@ -10,7 +10,7 @@ pub(crate) mod stock;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
-use lumpkit_core::{Archive, Error, Finding, Limits, Lump, MapFormat, Naming, Result, ResultExt};
+use lumpkit_core::{Archive, Error, Finding, Limits, Lump, MapFormat, Result, ResultExt};
 use lumpkit_lexer::Game;
 use lumpkit_things::{ExtendedThing, HexenThing};
 
@@ -56,7 +56,7 @@ pub struct Baked {
 pub fn bake(archive: &mut Archive, options: &BakeOptions) -> Result<Baked> {
     catalogue::check_names(&options.classes)?;
     let mut levels = Levels::open(archive, &options.limits)?;
-    let globals = Globals::of(archive, &levels, &options.limits);
+    let globals = Globals::of(archive, &levels, options.game, &options.limits)?;
     let catalogue = Catalogue::of(&globals, options.game, &options.classes)?;
     let numbers = catalogue.free_numbers(&levels.all)?;
     let mut oven = Oven { catalogue, numbers, recipes: IndexSet::new(), done: Baked::default() };
@@ -76,15 +76,17 @@ pub fn bake(archive: &mut Archive, options: &BakeOptions) -> Result<Baked> {
         levels.nested[index].is_changed = true;
     }
     levels.store(archive)?;
+    let done = Baked { actors: oven.recipes.len(), ..oven.done };
     if let Some(mut lump) = new {
-        if archive.container().naming() == Naming::Paths {
+        if archive.capabilities().has_paths {
             // They sort a PK3's entries by path, and cut names at eight letters.
             let stem = last.map(|last| [last.lump.name.as_bytes(), b".baked"].concat());
             lump.name = [&stem.unwrap_or(b"decorate".into())[..], b".txt"].concat().into();
+            return archive.container().admit(archive, vec![lump], &options.limits).map(|()| done);
         }
         archive.lumps.push(lump);
     }
-    Ok(Baked { actors: oven.recipes.len(), ..oven.done })
+    Ok(done)
 }
 
 struct Oven {

@@ -1,0 +1,9 @@
+//! What an engine loads does not change in silence.
+
+mod archives;
+mod conversions;
+mod gzdoom;
+mod merges;
+mod pieces;
+mod queries;
+mod random;

@@ -1,0 +1,184 @@
+//! A folder with no manifest, as an archive whose edits land in its files.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use lumpkit_core::{
+    Archive, Candidate, Capabilities, Claim, Container, Data, Error, Format, FormatInfo, Limits,
+    Lump, Name, Naming, Outline, Result, ResultExt, Sink, WriteOptions, paths,
+};
+use tempfile::TempDir;
+
+use super::names::safe;
+use crate::disk::{ensure_not_in_use, make_parent, replace, temporary_folder_in};
+
+pub(crate) struct PlainFolder;
+
+impl Format for PlainFolder {
+    fn info(&self) -> FormatInfo {
+        FormatInfo::new("folder", "A folder of files in PK3 layout")
+    }
+
+    fn detect(&self, _: &Candidate<'_>) -> Option<Claim> {
+        None
+    }
+}
+
+impl Container for PlainFolder {
+    fn extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn naming(&self) -> Naming {
+        Naming::Paths
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        let mut capabilities = Capabilities::LIKE_ZIP;
+        capabilities.keeps_order = false;
+        capabilities
+    }
+
+    fn read(&self, _: &Data, _: &Limits) -> Result<Archive> {
+        Err(Error::invalid("a folder is not read from a file"))
+    }
+
+    fn write(&self, _: &Archive, _: &mut dyn Sink, _: &WriteOptions) -> Result<()> {
+        Err(Error::invalid("the name does not say what kind of archive to write"))
+    }
+
+    fn outline(&self, lumps: &[Lump]) -> Outline {
+        paths::outline(lumps)
+    }
+
+    fn admit(&self, archive: &mut Archive, files: Vec<Lump>, _: &Limits) -> Result<()> {
+        paths::admit(archive, files)
+    }
+
+    fn rename(&self, archive: &mut Archive, index: usize, name: Name) -> Result<()> {
+        paths::rename(archive, index, &name)
+    }
+}
+
+/// Changes to a folder's files, written out of sight and not yet in place.
+#[derive(Debug)]
+pub(crate) struct FolderEdit {
+    staging: TempDir,
+    /// Files that are removed or replaced, each with what it held when it was read.
+    outgoing: Vec<(PathBuf, Data)>,
+    /// Each staged file, and where it goes.
+    incoming: Vec<(PathBuf, PathBuf)>,
+}
+
+/// The lumps that are new or have other bytes, and those that are gone or replaced.
+pub(crate) fn changes<'l>(old: &'l [Lump], new: &'l [Lump]) -> Result<[Vec<&'l Lump>; 2]> {
+    let mut outgoing: HashMap<_, _> = old.iter().map(|lump| (&lump.name, lump)).collect();
+    let mut incoming = Vec::new();
+    for lump in new {
+        match outgoing.get(&lump.name) {
+            Some(was) if was.data.same_bytes(&lump.data)? => drop(outgoing.remove(&lump.name)),
+            _ => incoming.push(lump),
+        }
+    }
+    Ok([incoming, old.iter().filter(|lump| outgoing.contains_key(&lump.name)).collect()])
+}
+
+impl FolderEdit {
+    pub(crate) fn stage(folder: &Path, old: &[Lump], new: &[Lump]) -> Result<Self> {
+        let [incoming, outgoing] = changes(old, new)?;
+        let mut edit = Self {
+            staging: temporary_folder_in(folder)?,
+            outgoing: Vec::new(),
+            incoming: Vec::new(),
+        };
+        for lump in &outgoing {
+            let path = folder.join(&*lump.name.to_text());
+            if fs::metadata(&path).within(&lump.name)?.permissions().readonly() {
+                return Err(Error::invalid("the file is read-only").within(&lump.name));
+            }
+            edit.outgoing.push((path, lump.data.clone()));
+        }
+        let freed: HashSet<_> = outgoing.iter().map(|lump| paths::fold(&lump.name)).collect();
+        for (number, lump) in incoming.iter().enumerate() {
+            let target = target_of(folder, &lump.name).within(&lump.name)?;
+            let existing = fs::symlink_metadata(&target).ok();
+            if existing.is_some() && !freed.contains(&paths::fold(&lump.name)) {
+                let error = Error::invalid(
+                    "the folder has a file of this name that is left out of the archive",
+                );
+                return Err(error.within(&lump.name));
+            }
+            let staged = edit.staging.path().join(format!("new-{number}"));
+            let mut file = File::create_new(&staged)?;
+            lump.data.copy_to(&mut file).within(&lump.name)?;
+            if let Some(existing) = existing.filter(|it| it.is_file()) {
+                file.set_permissions(existing.permissions())?;
+            }
+            file.sync_all()?;
+            edit.incoming.push((staged, target));
+        }
+        Ok(edit)
+    }
+
+    /// Moves the old files out and the new ones in. If one move fails, all are undone.
+    pub(crate) fn commit(mut self) -> Result<()> {
+        let mut moves = Vec::new();
+        for (number, (path, data)) in self.outgoing.iter().enumerate() {
+            data.ensure_unchanged()?;
+            ensure_not_in_use(path).within(path.display())?;
+            let name = path.file_name().unwrap_or_default().display();
+            moves.push((path.clone(), self.staging.path().join(format!("old-{number}-{name}"))));
+        }
+        moves.append(&mut self.incoming);
+        let rename = |from: &Path, to: &Path| -> io::Result<()> {
+            make_parent(to).and_then(|_| replace(from, to))
+        };
+        for (done, (from, to)) in moves.iter().enumerate() {
+            if let Err(error) = rename(from, to) {
+                let failures =
+                    moves[..done].iter().rev().filter(|(from, to)| rename(to, from).is_err());
+                let place = if done < self.outgoing.len() { from } else { to };
+                let error = Error::from(error).within(place.display());
+                return Err(match failures.count() {
+                    0 => error,
+                    _ => error.advise(format_args!(
+                        "older files are in {}",
+                        self.staging.keep().display()
+                    )),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where a lump's file goes. A folder that is there keeps its own letter case.
+fn target_of(folder: &Path, name: &Name) -> Result<PathBuf> {
+    let path = paths::with_slashes(name);
+    let parts: Vec<_> = path.as_bytes().split(|&byte| byte == b'/').collect();
+    let mut target = folder.to_owned();
+    for (at, part) in parts.iter().enumerate() {
+        let text = safe(part);
+        if text.as_bytes() != *part || text.starts_with('.') {
+            return Err(Error::invalid(
+                "a folder cannot have a file of this name on every system, or would hide it",
+            ));
+        }
+        let is_parent = at + 1 < parts.len();
+        let siblings = || {
+            fs::read_dir(target.join(".")).into_iter().flatten().flatten().map(|it| it.file_name())
+        };
+        let spelling = (is_parent && !target.join(&text).exists())
+            .then(|| siblings().find(|known| known.eq_ignore_ascii_case(&text)))
+            .flatten();
+        target.push(spelling.unwrap_or(text.into()));
+        if is_parent && target.is_symlink() {
+            return Err(Error::invalid("its folder is a link, and nothing is written through one"));
+        }
+    }
+    Ok(target)
+}

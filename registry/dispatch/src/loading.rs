@@ -1,0 +1,20 @@
+//! What an engine takes from several documents, and how two such lists differ.
+//!
+//! A [`Stack`] is the documents, a [`View`] is one engine's and one game's sight of them, and a
+//! [`Key`] is one thing that the engine asks for.
+
+mod compare;
+mod effect;
+mod key;
+mod mentions;
+mod queries;
+mod stack;
+mod survey;
+mod view;
+
+pub(crate) use compare::{Difference, Origin, Strictness, differences};
+pub(crate) use key::Key;
+pub use queries::register_operations;
+pub(crate) use stack::Stack;
+pub(crate) use survey::sprite_slots;
+pub(crate) use view::View;

@@ -1,0 +1,86 @@
+//! The words and paths in a mod's texts and scripts.
+//!
+//! A script can ask for any lump by any name or path. So wherever it matters whether something is
+//! asked for, a word that could name it counts as asking.
+
+use std::collections::HashSet;
+
+use lumpkit_core::{Namespace, Result, Role, Stage, paths};
+
+use crate::{Document, Entry, folder::is_private};
+
+#[derive(Default)]
+pub(super) struct Mentions(HashSet<Vec<u8>>);
+
+impl Mentions {
+    pub(super) fn of(documents: &[Document]) -> Result<Self> {
+        let mut mentions = Self::default();
+        for document in documents {
+            document.visit_all(&mut |document| {
+                for found in
+                    document.map_entries(|it| words_of(it).map_err(|error| it.locate(error)))
+                {
+                    mentions.0.extend(found?);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(mentions)
+    }
+
+    pub(super) fn has(&self, word: &[u8]) -> bool {
+        self.0.contains(paths::fold(&word.into()).as_bytes())
+    }
+}
+
+fn words_of(entry: Entry<'_>) -> Result<HashSet<Vec<u8>>> {
+    use Namespace::{Acs, Global, Other};
+    let place = entry.place();
+    let may_be_script =
+        matches!(place.namespace, Global | Other | Acs) && place.role == Role::Content;
+    let format = if may_be_script && !is_private(entry.name()) { entry.format()? } else { None };
+    let Some(info) = format.map(|format| format.info()) else { return Ok(HashSet::new()) };
+    let mut words = HashSet::new();
+    let mut keep = |word: &[u8]| {
+        // ZScript includes files relative to its own.
+        let word = word.strip_prefix(b"./").unwrap_or(word);
+        if word.iter().any(u8::is_ascii_alphabetic) {
+            words.insert(paths::fold(&word.into()).as_bytes().to_vec());
+        }
+    };
+    if info.is_text {
+        scan(&entry.read()?, &mut keep);
+    } else if entry.data().head(3)?.starts_with(b"ACS") {
+        entry.read()?.split(|&byte| byte < b' ').for_each(keep);
+    } else if let (Stage::Provides, Some(format)) = (info.stage, format) {
+        let references = format.format().references(place.name, entry.data(), &entry.context());
+        references.unwrap_or_default().iter().for_each(|used| keep(used.name.as_bytes()));
+    }
+    Ok(words)
+}
+
+/// Gives each quoted string whole, and each word outside comments.
+fn scan(mut text: &[u8], keep: &mut dyn FnMut(&[u8])) {
+    let is_gap = |byte: &u8| *byte <= b' ' || b"\"',;:=(){}|".contains(byte);
+    let after = |text: &[u8], end: &[u8]| {
+        text.windows(end.len()).position(|it| it == end).map_or(text.len(), |at| at + end.len())
+    };
+    while !text.is_empty() {
+        let len = match text {
+            [b'/', b'/', ..] => after(text, b"\n"),
+            [b'/', b'*', rest @ ..] => 2 + after(rest, b"*/"),
+            [b'"', rest @ ..] => {
+                let len = rest.iter().position(|byte| b"\"\n".contains(byte)).unwrap_or(rest.len());
+                keep(&rest[..len]);
+                text.len().min(len + 2)
+            }
+            [first, ..] if is_gap(first) => 1,
+            _ => {
+                let len = text.iter().position(is_gap).unwrap_or(text.len());
+                keep(&text[..len]);
+                len
+            }
+        };
+        text = &text[len..];
+    }
+}
