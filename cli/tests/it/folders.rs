@@ -75,10 +75,11 @@ fn a_folder_with_no_manifest_goes_by_pk3_convention() {
         sandbox.names("mod.pk3"),
         "decorate.txt flats/floor.lmp maps/e1m1.wad sounds/dsa.lmp"
     );
-    sandbox.ok("pack mod -o mod.wad");
+    sandbox.fails("pack mod -o mod.wad", "MAPINFO: engines read only the map of this file");
+    sandbox.ok("pack mod -o mod.wad --lossy");
     let names = sandbox.names("mod.wad");
     assert!(
-        names.starts_with("DECORATE MAPINFO E1M1 THINGS ")
+        names.starts_with("DECORATE E1M1 THINGS ")
             && names.ends_with(" DSA FF_START FLOOR F_END"),
         "{names}"
     );
@@ -121,7 +122,7 @@ fn what_a_wad_cannot_hold_is_listed_before_anything_is_written() {
     assert!(paths[..4].iter().all(|path| refusal.contains(path)), "{refusal}");
     assert!(!sandbox.path("mod.wad").exists());
     sandbox.ok("repack mod.pk3 -o mod.wad --lossy");
-    assert_eq!(sandbox.names("mod.wad"), "SS_START TROOA0 SS_END");
+    assert_eq!(sandbox.names("mod.wad"), "SS_START TROOA0 SS_END TX_START LONGERTH TX_END");
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn cumulative_lumps_are_all_kept_in_load_order() {
     sandbox.ok("merge a.pk3 b.pk3 b.pk3 -o m.pk3");
     assert_eq!(
         sandbox.names("m.pk3"),
-        "terrain.txt ZScript/A.zs sprites/x/IMPSA0.lmp terrain.txt2 terrain.txt22"
+        "terrain.txt ZScript/A.zs sprites/x/IMPSA0.lmp terrain.txt2 terrain.txt3"
     );
 }
 
@@ -75,7 +75,13 @@ fn texture_lists_are_combined_and_renumbered() {
         sandbox.ok("pack a -o a.wad");
         sandbox.ok("pack b -o b.wad");
         sandbox.ok(&format!("repack b.wad -o b.{kind}"));
-        let report = sandbox.ok(&format!("merge a.wad b.{kind} -o m.{kind}")).stdout;
+        let mut merge = format!("merge a.wad b.{kind} -o m.{kind}");
+        if later_list == "TEXTURE2" {
+            // Within one archive, the first list's definition wins.
+            sandbox.fails(&merge, "texture BOTH would be the result's TEXTURE1");
+            merge += " --lossy";
+        }
+        let report = sandbox.ok(&merge).stdout;
         assert_eq!(report.contains("BOTH"), later_list == "TEXTURE1", "{report}");
 
         sandbox.ok(&format!("extract m.{kind} -o m"));

@@ -130,34 +130,25 @@ impl Flat {
                 }
                 None => self.lump_of(entry, &visible, folders),
             };
-            match lump {
-                Ok(lump) => files.push(lump),
-                Err(why) => self.losses.push(Finding::warning(why.message()).within(entry)),
-            }
+            files.extend(self.unless_lost(entry, lump));
         }
         // Engines pass over these, as they do the files of other games.
         let is_ignored = |it: &Entry<'_>| !is_seen[it.index()] && is_unlisted(it);
         for entry in pk3.entries().filter(is_ignored) {
             let path = paths::fold(&entry.path().unwrap_or_default());
-            if !paths::is_mac_litter(&paths::fold(entry.name()))
-                && paths::split_filter(path.as_bytes()).0.is_none()
-            {
-                match self.lump_of(
-                    entry,
-                    &Visible::new(
-                        entry.index(),
-                        entry.place().name,
-                        entry.place().namespace,
-                        Standing::Ordinary,
-                    ),
-                    folders,
-                ) {
-                    Ok(lump) => files.push(lump),
-                    Err(why) => self.losses.push(Finding::warning(why.message()).within(entry)),
-                }
+            let is_filtered = paths::split_filter(path.as_bytes()).0.is_some();
+            if !is_filtered && !paths::is_mac_litter(&paths::fold(entry.name())) {
+                let (index, place) = (entry.index(), entry.place());
+                let visible = Visible::new(index, place.name, place.namespace, Standing::Ordinary);
+                let lump = self.lump_of(entry, &visible, folders);
+                files.extend(self.unless_lost(entry, lump));
             }
         }
         Ok(files)
+    }
+
+    fn unless_lost(&mut self, entry: Entry<'_>, lump: Result<Lump>) -> Option<Lump> {
+        lump.map_err(|why| self.losses.push(Finding::warning(why.message()).within(entry))).ok()
     }
 
     fn add_embedded(
@@ -197,6 +188,10 @@ impl Flat {
                 [b"maps/", path.stem(), b".wad"].concat().into()
             }
             namespace => {
+                if path.stem().len() > visible.name.as_bytes().len() {
+                    let cut = format!("it is {}, the name that engines know it by", visible.name);
+                    entry.document().dispatcher.note(Finding::note(cut).within(entry));
+                }
                 let folder =
                     namespace.folder().map(|folder| format!("{folder}/")).unwrap_or_default();
                 [folder.as_bytes(), visible.name.as_bytes(), b".lmp"].concat().into()

@@ -36,7 +36,7 @@ pub(crate) fn lay_out(wad: &Document, container: &'static dyn Container) -> Resu
             dispatcher.note_all(notes);
             return Ok(result.into_archive());
         };
-        if found.iter().filter(|it| placing.mend(it)).count() == 0 || rounds.next().is_none() {
+        if placing.mend(&found).len() == found.len() || rounds.next().is_none() {
             break first.to_finding().message;
         }
     };

@@ -3,7 +3,7 @@
 //! Engines load a PK3 by path, and `~` sorts after every letter. So a file in `flats/~1/` is
 //! loaded after those in `flats/`, and before those in `flats/~2/`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use lumpkit_core::{Name, Namespace, Result, paths};
 
@@ -13,38 +13,43 @@ use crate::{
     loading::{Difference, Origin},
 };
 
-/// The lumps that are to be loaded last in a namespace, in the order that they had.
+/// The lumps that are to be loaded last in a namespace. Each goes by its input and its index
+/// there, and has the place in load order that it had.
 #[derive(Default)]
-pub(crate) struct Placing(BTreeMap<Namespace, BTreeSet<Origin>>);
+pub(crate) struct Placing(BTreeMap<Namespace, BTreeMap<(usize, usize), usize>>);
 
 impl Placing {
-    /// Takes on the lumps of a difference, and says whether that can be the end of it.
-    pub(crate) fn mend(&mut self, difference: &Difference) -> bool {
+    /// Takes on the lumps of the differences that a subfolder may end, and gives the others.
+    pub(crate) fn mend<'d>(&mut self, differences: &'d [Difference]) -> Vec<&'d Difference> {
+        let (mendable, others): (Vec<_>, _) = differences.iter().partition(|it| self.can_mend(it));
+        for origin in mendable.iter().flat_map(|difference| &difference.origins) {
+            if let Some(namespace) = origin.folder {
+                let lumps = self.0.entry(namespace).or_default();
+                lumps.entry((origin.input, origin.index)).or_insert(origin.position);
+            }
+        }
+        others
+    }
+
+    fn can_mend(&self, difference: &Difference) -> bool {
         let is_placeable = |origin: &Origin| origin.folder.is_some() && !origin.is_embedded;
-        if !difference.origins.iter().all(is_placeable) {
-            return false;
-        }
-        let mut is_new = false;
-        for (origin, namespace) in difference.origins.iter().filter_map(|it| Some((it, it.folder?)))
-        {
-            let lumps = self.0.entry(namespace).or_default();
-            let is_same =
-                |known: &Origin| (known.input, known.index) == (origin.input, origin.index);
-            is_new |= !lumps.contains(origin)
-                && !lumps.iter().any(is_same)
-                && lumps.insert(origin.clone());
-        }
-        is_new
+        let is_placed = |origin: &Origin| {
+            let lumps = origin.folder.and_then(|namespace| self.0.get(&namespace));
+            lumps.is_some_and(|lumps| lumps.contains_key(&(origin.input, origin.index)))
+        };
+        difference.origins.iter().all(is_placeable) && !difference.origins.iter().all(is_placed)
     }
 
     /// Each lump with its namespace, its folder and its file's name.
     pub(crate) fn places(&self, inputs: &[Document]) -> Result<Vec<Place>> {
         let mut places = Vec::new();
         for (&namespace, lumps) in &self.0 {
-            let named = |it: &Origin| {
-                Ok((it.input, it.index, file_name(inputs[it.input].entry(it.index))?))
+            let mut in_order: Vec<_> = lumps.iter().collect();
+            in_order.sort_by_key(|(_, position)| **position);
+            let named = |(&(input, index), _): (&(usize, usize), _)| {
+                Ok((input, index, file_name(inputs[input].entry(index))?))
             };
-            let named = lumps.iter().map(named).collect::<Result<Vec<_>>>()?;
+            let named = in_order.into_iter().map(named).collect::<Result<Vec<_>>>()?;
             let runs = named.chunk_by(|(.., one), (.., next)| paths::fold(one) < paths::fold(next));
             let width = runs.clone().count().to_string().len();
             for (number, run) in (1..).zip(runs) {

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use lumpkit_core::{
     Archive, Capabilities, Container, Data, Finding, Lump, Name, Namespace, Result, Role,
-    load::{Setup, Standing},
+    load::{Setup, Standing, Visible},
     paths,
 };
 
@@ -50,9 +50,13 @@ pub(super) fn merge(
         let found = stack.differences_in(&result)?;
         round += 1;
         let is_patient = round < PATIENT_ROUNDS;
-        let mut is_mended = |it: &&Difference| placing.mend(it) || defer(&mut layers, it);
-        let mended = if is_patient { found.iter().filter(&mut is_mended).count() } else { 0 };
-        if found.is_empty() || (mended == 0 && !embed_more(&mut layers, is_patient)) {
+        let mut has_changed = false;
+        if is_patient {
+            let unplaced = placing.mend(&found);
+            has_changed = unplaced.len() < found.len();
+            unplaced.iter().for_each(|it| has_changed |= defer(&mut layers, it));
+        }
+        if found.is_empty() || !(has_changed || embed_more(&mut layers, is_patient)) {
             dispatcher.note_all(notes);
             dispatcher.note_all(layers.iter().filter_map(Layer::note));
             return Ok((result.into_archive(), overrides, found));
@@ -86,9 +90,12 @@ fn defer(layers: &mut [Layer<'_>], difference: &Difference) -> bool {
 
 /// Embeds the last input that is not yet, or all of them. Says if there was any.
 fn embed_more(layers: &mut [Layer<'_>], is_patient: bool) -> bool {
+    let was_any = layers.iter().any(|layer| !layer.is_whole);
     let open = layers.iter_mut().rev().filter(|layer| !layer.is_whole);
-    open.take(if is_patient { 1 } else { usize::MAX }).map(|layer| layer.is_whole = true).count()
-        > 0
+    for layer in open.take(if is_patient { 1 } else { usize::MAX }) {
+        layer.is_whole = true;
+    }
+    was_any
 }
 
 fn assemble(
@@ -119,11 +126,11 @@ fn assemble(
     for place in placing.places(stack.inputs())? {
         let (layer, entry) = (&layers[place.input], stack.inputs()[place.input].entry(place.index));
         let own_path = entry.path().unwrap_or_default();
-        let filter = &own_path.as_bytes()
-            [..own_path.as_bytes().len() - paths::split_filter(own_path.as_bytes()).1.len()];
+        let unfiltered = paths::split_filter(own_path.as_bytes()).1;
+        let filter = own_path.as_bytes().strip_suffix(unfiltered).unwrap_or_default();
         let path = Name::from([filter, place.folder.as_bytes(), place.file.as_bytes()].concat());
-        if !layer.is_whole && !layer.late.contains(&place.index) && taken.insert(paths::fold(&path))
-        {
+        let is_loose = !layer.is_whole && !layer.late.contains(&place.index);
+        if is_loose && taken.insert(paths::fold(&path)) {
             archive.lumps.push(Lump::new(path, entry.data().clone()));
         }
     }
@@ -151,12 +158,10 @@ impl<'d> Layer<'d> {
         if !has_paths {
             own.replace_archive(lay_out(input, container)?);
         }
-        let is_embedded = |it: &lumpkit_core::load::Visible| {
-            it.standing == Standing::Embedded && it.filter.is_none()
-        };
+        let is_embedded = |it: &&Visible| it.standing == Standing::Embedded && it.filter.is_none();
         let visible = own.visible(&Setup::showing_all());
         let embedded: Vec<_> =
-            visible.iter().filter(|it| is_embedded(it)).map(|it| it.index).collect();
+            visible.iter().filter(is_embedded).map(|it| it.index).collect();
         let at = |entry: Entry<'_>, path: Name| {
             let mut lump = entry.lump().clone();
             lump.name = path;
@@ -216,7 +221,7 @@ impl<'d> Layer<'d> {
         let dispatcher = &self.input.dispatcher;
         let container = dispatcher.container_that(Capabilities::LIKE_WAD)?;
         let visible = self.input.visible(&Setup::showing_all());
-        let file = |lump: &lumpkit_core::load::Visible| {
+        let file = |lump: &Visible| {
             let folder = lump.namespace.folder().map(|it| format!("{it}/")).unwrap_or_default();
             let path = [folder.as_bytes(), lump.name.as_bytes(), b".wad"].concat();
             Lump::new(path, self.input.entry(lump.index).data().clone())
