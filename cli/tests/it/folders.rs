@@ -79,8 +79,7 @@ fn a_folder_with_no_manifest_goes_by_pk3_convention() {
     sandbox.ok("pack mod -o mod.wad --lossy");
     let names = sandbox.names("mod.wad");
     assert!(
-        names.starts_with("DECORATE E1M1 THINGS ")
-            && names.ends_with(" DSA FF_START FLOOR F_END"),
+        names.starts_with("DECORATE E1M1 THINGS ") && names.ends_with(" DSA FF_START FLOOR F_END"),
         "{names}"
     );
 }

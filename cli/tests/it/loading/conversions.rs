@@ -172,3 +172,16 @@ fn the_engine_sees_each_pk3_as_its_wad() {
     flats.ok("repack in.wad -o out.pk7");
     assert_plays_alike(&flats, "in.wad", "out.pk7");
 }
+
+#[test]
+fn a_map_asks_for_a_path_and_a_readme_does_not() {
+    let wall = lump("textures/walls/red.png", "red");
+    let textmap = "namespace = \"zdoom\"; sidedef { texturemiddle = \"textures/walls/red.png\"; }";
+    let map = wad([lump("MAP01", ""), lump("TEXTMAP", textmap), lump("ENDMAP", "")]);
+    let sandbox = sandbox_with(&[
+        ("map.pk3", &pk3([wall.clone(), lump("maps/MAP01.wad", map)])),
+        ("readme.pk3", &pk3([wall, lump("readme.txt", "see textures/walls/red.png")])),
+    ]);
+    sandbox.fails("repack map.pk3 -o map.wad", "path textures/walls/red.png would be lost");
+    sandbox.ok("repack readme.pk3 -o readme.wad");
+}

@@ -123,7 +123,8 @@ fn every_name_and_path_is_found_as_in_gzdoom() {
     let log = File::create(sandbox.path("log")).unwrap();
     let mut engine = Command::new("xvfb-run");
     engine.args(["--auto-servernum", "timeout", "--signal=KILL", "240"]).arg(&program);
-    engine.args("-nosound -stdout -noautoload -config own.ini -width 320 -height 200".split(' '));
+    engine.args(["-nosound", "-stdout", "-noautoload", "-nowidescreen", "-config", "own.ini"]);
+    engine.args(["-width", "320", "-height", "200"]);
     engine.arg("-iwad").arg(&iwad).arg("-file").args(&mods).arg("probe.pk3");
     engine.args(["+vid_fullscreen", "0", "+vid_preferbackend", "0", "+wait 2; quit"]);
     engine.env("HOME", sandbox.path(".")).current_dir(sandbox.path("."));

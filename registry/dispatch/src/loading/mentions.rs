@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use lumpkit_core::{Namespace, Result, Role, Stage, paths};
+use lumpkit_core::{Name, Namespace, Result, Role, ShortName, Stage, paths};
 
 use crate::{Document, Entry, folder::is_private};
 
@@ -38,7 +38,8 @@ fn words_of(entry: Entry<'_>) -> Result<HashSet<Vec<u8>>> {
     let place = entry.place();
     let may_be_script =
         matches!(place.namespace, Global | Other | Acs) && place.role == Role::Content;
-    let format = if may_be_script && !is_private(entry.name()) { entry.format()? } else { None };
+    let is_read = may_be_script && !is_private(entry.name()) && !is_for_people(entry.name());
+    let format = if is_read { entry.format()? } else { None };
     let Some(info) = format.map(|format| format.info()) else { return Ok(HashSet::new()) };
     let mut words = HashSet::new();
     let mut keep = |word: &[u8]| {
@@ -57,6 +58,12 @@ fn words_of(entry: Entry<'_>) -> Result<HashSet<Vec<u8>>> {
         references.unwrap_or_default().iter().for_each(|used| keep(used.name.as_bytes()));
     }
     Ok(words)
+}
+
+/// A mod's own manual names its files, and asks for none.
+fn is_for_people(path: &Name) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(b"md"))
+        || ShortName::of_path(path).is_any(&["README", "CREDITS", "LICENSE", "CHANGELO"])
 }
 
 /// Gives each quoted string whole, and each word outside comments.

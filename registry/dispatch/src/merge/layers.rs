@@ -32,7 +32,8 @@ struct Layer<'d> {
     embedded: Vec<Lump>,
     /// The input's lumps that go in an embedded WAD.
     late: BTreeSet<usize>,
-    is_whole: bool,
+    /// The difference for which it is embedded whole, if it is.
+    whole_because: Option<String>,
 }
 
 pub(super) fn merge(
@@ -56,7 +57,7 @@ pub(super) fn merge(
             has_changed = unplaced.len() < found.len();
             unplaced.iter().for_each(|it| has_changed |= defer(&mut layers, it));
         }
-        if found.is_empty() || !(has_changed || embed_more(&mut layers, is_patient)) {
+        if found.is_empty() || !(has_changed || embed_more(&mut layers, &found[0], is_patient)) {
             dispatcher.note_all(notes);
             dispatcher.note_all(layers.iter().filter_map(Layer::note));
             return Ok((result.into_archive(), overrides, found));
@@ -80,22 +81,22 @@ fn defer(layers: &mut [Layer<'_>], difference: &Difference) -> bool {
         let is_lump =
             origin.folder.is_some() || matches!(key, Key::Group(_) | Key::Named(..) | Key::Map(_));
         if is_lump && entry.path().is_some_and(|path| !is_filtered(path)) {
-            is_new |= !layer.is_whole && layer.late.insert(origin.index);
+            is_new |= !layer.is_whole() && layer.late.insert(origin.index);
         } else {
-            is_new |= !std::mem::replace(&mut layer.is_whole, true);
+            is_new |= layer.embed_whole(difference);
         }
     }
     is_new
 }
 
 /// Embeds the last input that is not yet, or all of them. Says if there was any.
-fn embed_more(layers: &mut [Layer<'_>], is_patient: bool) -> bool {
-    let was_any = layers.iter().any(|layer| !layer.is_whole);
-    let open = layers.iter_mut().rev().filter(|layer| !layer.is_whole);
+fn embed_more(layers: &mut [Layer<'_>], cause: &Difference, is_patient: bool) -> bool {
+    let open = layers.iter_mut().rev().filter(|layer| !layer.is_whole());
+    let mut is_new = false;
     for layer in open.take(if is_patient { 1 } else { usize::MAX }) {
-        layer.is_whole = true;
+        is_new |= layer.embed_whole(cause);
     }
-    was_any
+    is_new
 }
 
 fn assemble(
@@ -129,7 +130,7 @@ fn assemble(
         let unfiltered = paths::split_filter(own_path.as_bytes()).1;
         let filter = own_path.as_bytes().strip_suffix(unfiltered).unwrap_or_default();
         let path = Name::from([filter, place.folder.as_bytes(), place.file.as_bytes()].concat());
-        let is_loose = !layer.is_whole && !layer.late.contains(&place.index);
+        let is_loose = !layer.is_whole() && !layer.late.contains(&place.index);
         if is_loose && taken.insert(paths::fold(&path)) {
             archive.lumps.push(Lump::new(path, entry.data().clone()));
         }
@@ -160,8 +161,7 @@ impl<'d> Layer<'d> {
         }
         let is_embedded = |it: &&Visible| it.standing == Standing::Embedded && it.filter.is_none();
         let visible = own.visible(&Setup::showing_all());
-        let embedded: Vec<_> =
-            visible.iter().filter(is_embedded).map(|it| it.index).collect();
+        let embedded: Vec<_> = visible.iter().filter(is_embedded).map(|it| it.index).collect();
         let at = |entry: Entry<'_>, path: Name| {
             let mut lump = entry.lump().clone();
             lump.name = path;
@@ -184,8 +184,19 @@ impl<'d> Layer<'d> {
             files: own.entries().filter_map(file).collect(),
             embedded: embedded.iter().map(in_root).collect(),
             late: BTreeSet::new(),
-            is_whole: false,
+            whole_because: None,
         })
+    }
+
+    fn is_whole(&self) -> bool {
+        self.whole_because.is_some()
+    }
+
+    /// Says if that is new.
+    fn embed_whole(&mut self, cause: &Difference) -> bool {
+        let is_new = !self.is_whole();
+        self.whole_because.get_or_insert_with(|| cause.to_finding().message);
+        is_new
     }
 
     /// A late lump keeps its file, for its path, unless it would then be read twice.
@@ -196,13 +207,13 @@ impl<'d> Layer<'d> {
                 && (entry.is_cumulative() || entry.place().namespace == Namespace::Maps)
         };
         let kept =
-            self.files.iter().filter(|(index, _)| !self.is_whole && !index.is_some_and(is_moved));
+            self.files.iter().filter(|(index, _)| !self.is_whole() && !index.is_some_and(is_moved));
         kept.map(|(_, lump)| lump.clone()).collect()
     }
 
     fn archives(&self) -> Result<Vec<Lump>> {
         let named = |data: Data| Lump::new(embedded_name(self.input), data);
-        if self.is_whole {
+        if self.is_whole() {
             return Ok(vec![named(self.whole()?)]);
         }
         // If the late lumps fit no WAD, they are missed, and the archive is embedded whole.
@@ -234,14 +245,13 @@ impl<'d> Layer<'d> {
     }
 
     fn note(&self) -> Option<Finding> {
-        let what = match (self.is_whole, self.late.len()) {
-            (true, _) => "it is embedded whole".into(),
-            (false, 0) => return None,
-            (false, count) => format!("{count} of its lumps went in an embedded WAD"),
+        let what = match (&self.whole_because, self.late.len()) {
+            (Some(cause), _) => format!("it is embedded whole, because as separate files {cause}"),
+            (None, 0) => return None,
+            (None, count) => {
+                format!("{count} of its lumps went in an embedded WAD, to keep the load order")
+            }
         };
-        Some(
-            Finding::note(format_args!("{what}, to keep the load order"))
-                .within(self.input.label()),
-        )
+        Some(Finding::note(what).within(self.input.label()))
     }
 }
