@@ -121,7 +121,7 @@ def main() -> None:
         write_sources(Path(folder))
         for command in [
             "encode sparks --format fsp2 -o mod/sparks.lmp",
-            "pack mod -o out.wad",
+            "pack mod -o out.wad --lossy",
             *(
                 f"set out.wad BLOB{frame}0 {offset}"
                 for frame, left, top in [("A", 20, 38), ("B", 23, 30), ("C", 17, 44)]

@@ -10,42 +10,47 @@ use walkdir::WalkDir;
 
 use crate::support::Sandbox;
 
-fn versions() -> impl Iterator<Item = Sandbox> {
-    ["stored/v1"].into_iter().map(testdata).map(|version| {
-        let sandbox = Sandbox::new();
-        for file in WalkDir::new(&version).into_iter().map(|found| found.unwrap().into_path()) {
-            if file.is_file() {
-                sandbox.copy(&file, file.strip_prefix(&version).unwrap().to_str().unwrap());
-            }
+fn stored(version: &str) -> Sandbox {
+    let (sandbox, version) = (Sandbox::new(), testdata(&format!("stored/{version}")));
+    for file in WalkDir::new(&version).into_iter().map(|found| found.unwrap().into_path()) {
+        if file.is_file() {
+            sandbox.copy(&file, file.strip_prefix(&version).unwrap().to_str().unwrap());
         }
-        sandbox
-    })
+    }
+    sandbox
 }
 
 #[test]
 fn a_folder_and_a_converted_archive_give_the_wad_back() {
-    for sandbox in versions() {
-        for command in ["pack folder", "repack converted.pk3"] {
-            sandbox.ok(&format!("{command} -o again.wad"));
-            assert!(sandbox.read("again.wad") == sandbox.read("archive.wad"), "{command}");
-        }
+    for (version, command, wad) in [
+        ("v1", "pack folder", "archive.wad"),
+        ("v1", "repack converted.pk3", "archive.wad"),
+        // Big-endian, with a picture in two folders and an animation in subfolders.
+        ("v1.1", "pack folder", "archive.wad"),
+        ("v1.1", "repack converted.pk3", "archive.wad"),
+        ("v1.1", "repack converted.pk7", "archive.wad"),
+        // Embedded whole.
+        ("v1.1", "repack skin.pk3", "skin.wad"),
+    ] {
+        let sandbox = stored(version);
+        sandbox.ok(&format!("{command} -o again.wad"));
+        assert!(sandbox.read("again.wad") == sandbox.read(wad), "{version}: {command}");
     }
 }
 
 #[test]
 fn json_forms_encode_to_their_lumps() {
-    for sandbox in versions() {
-        let archive = sandbox.open("archive.wad");
-        let lines = fs::read_to_string(sandbox.path("values.jsonl")).unwrap();
-        assert!(lines.lines().count() >= 30);
-        for shown in lines.lines().map(|line| line.parse::<Value>().unwrap()) {
-            let entry = archive.entry(shown["index"].as_u64().unwrap() as usize);
-            let (codec, context) = (entry.codec().unwrap(), entry.context());
-            assert_eq!(shown["format"], codec.info().id);
-            let lump = codec.encode_json(shown["value"].clone(), None, &context).unwrap();
-            assert_eq!(codec.decode_json(&lump, &context).unwrap(), entry.decode().unwrap());
-            // Text loses its comments on the way.
-            assert!(codec.info().is_text || lump == *entry.read().unwrap(), "{entry}");
-        }
+    let sandbox = stored("v1");
+    let archive = sandbox.open("archive.wad");
+    let lines = fs::read_to_string(sandbox.path("values.jsonl")).unwrap();
+    assert!(lines.lines().count() >= 30);
+    for shown in lines.lines().map(|line| line.parse::<Value>().unwrap()) {
+        let entry = archive.entry(shown["index"].as_u64().unwrap() as usize);
+        let (codec, context) = (entry.codec().unwrap(), entry.context());
+        assert_eq!(shown["format"], codec.info().id);
+        let lump = codec.encode_json(shown["value"].clone(), None, &context).unwrap();
+        assert_eq!(codec.decode_json(&lump, &context).unwrap(), entry.decode().unwrap());
+        // Text loses its comments on the way.
+        assert!(codec.info().is_text || lump == *entry.read().unwrap(), "{entry}");
     }
 }

@@ -113,6 +113,7 @@ pub(crate) fn explain(error: sevenz_rust2::Error) -> Error {
             Error::new(lumpkit_core::ErrorKind::Limit, "its dictionary is past the limit")
                 .suggest("raise it with {option max_lump_size}")
         }
+        Io(cause, _) => Error::malformed(format_args!("the 7z data is damaged ({cause})")),
         PasswordRequired => Error::unsupported("it is encrypted, which engines do not read"),
         UnsupportedCompressionMethod(method) => Error::unsupported(format_args!(
             "it is encrypted or compressed by {method}, which is not read"

@@ -62,7 +62,8 @@ fn method(lumps: &[Lump], options: &WriteOptions) -> EncoderConfiguration {
     }
     let len: u64 = lumps.iter().map(|lump| lump.data.len()).sum();
     let mut lzma = Lzma2Options::from_level(level.into());
-    lzma.set_dictionary_size(len.min(BLOCK_LEN) as u32);
+    // The header can state few sizes. Any other is rounded down there, and then cannot be read.
+    lzma.set_dictionary_size(len.min(BLOCK_LEN).next_power_of_two() as u32);
     lzma.into()
 }
 

@@ -106,6 +106,19 @@ fn a_pk7_is_an_archive_like_any_other() {
 }
 
 #[test]
+fn a_pk7_of_any_size_is_read_back() {
+    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(7));
+    for len in [1, 4095, 4097, 6145, 8193, 12_000, 20_000, 70_000] {
+        let noise: Vec<_> = (0..len).map(|_| rng.u8(..)).collect();
+        // The last file repeats the first, from as far away as can be.
+        let start = &noise[..len.min(64)];
+        sandbox.write("a.pk3", pk3([lump("noise", &*noise), lump("start", start)]));
+        sandbox.ok("repack a.pk3 -o a.pk7");
+        assert_eq!(sandbox.lumps("a.pk7"), sandbox.lumps("a.pk3"), "{len}");
+    }
+}
+
+#[test]
 #[ignore = "needs 7z"]
 fn seven_zip_and_lumpkit_read_each_others_archives() {
     let sandbox = Sandbox::new();

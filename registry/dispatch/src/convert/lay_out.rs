@@ -8,9 +8,10 @@ use std::{
 
 use lumpkit_core::{
     Archive, Container, Finding, Lump, Name, Namespace, Result, Role,
-    load::{Family, Setup, Standing},
+    load::{Family, LoadedLump, Setup, Standing},
     paths::fold,
 };
+use rayon::prelude::*;
 
 use super::placing::{Placing, file_name};
 use crate::{
@@ -73,36 +74,42 @@ fn folder_of(namespace: Namespace) -> String {
 
 impl Layout {
     fn by_use(stack: &Stack) -> Result<Self> {
-        let view =
-            View::new(stack, &Setup::new(Family::ZDoom, stack.setup()?.game.unwrap_or_default()))?;
+        let setup = Setup::new(Family::ZDoom, stack.setup()?.game.unwrap_or_default());
+        let view = View::new(stack, &setup)?;
+        let own: Vec<_> = view.loaded.lumps().filter(|&it| view.input_of(it).is_some()).collect();
+        let place = |mut layout: Self, &lump: &LoadedLump<'_>| {
+            layout.place(&view, lump).map_err(|error| view.entry(lump).locate(error))?;
+            Ok(layout)
+        };
+        let parts = own.par_iter().try_fold(Self::default, place).collect::<Result<Vec<_>>>()?;
         let mut layout = Self::default();
-        // All formats at once, on every core.
-        stack.inputs()[0].map_entries(|entry| drop(entry.map().is_none().then(|| entry.format())));
-        for lump in view.loaded.lumps().filter(|&lump| view.input_of(lump).is_some()) {
-            let (entry, visible) = (view.entry(lump), lump.visible());
-            let is_named = matches!(visible.standing, Standing::Ordinary | Standing::AlsoFlat);
-            let is_blank_sprite =
-                entry.place().namespace == Namespace::Sprites && entry.data().len() < 8;
-            if !is_named || is_blank_sprite || entry.place().role != Role::Content {
-                continue;
-            }
-            let namespaces = view.namespaces_of(lump).map_err(|error| entry.locate(error))?;
-            if namespaces[0] != entry.folder_namespace()? {
-                layout.folders.insert(entry.index(), (namespaces[0], folder_of(namespaces[0])));
-            }
-            for &second in &namespaces[1..] {
-                if view
-                    .loaded
-                    .find(second, visible.name)
-                    .is_some_and(|it| it.position() == lump.position())
-                {
-                    let path =
-                        [folder_of(second).as_bytes(), file_name(entry)?.as_bytes()].concat();
-                    layout.copies.push((entry.index(), path.into()));
-                }
-            }
+        for Self { folders, copies } in parts {
+            layout.folders.extend(folders);
+            layout.copies.extend(copies);
         }
         Ok(layout)
+    }
+
+    fn place(&mut self, view: &View<'_>, lump: LoadedLump<'_>) -> Result<()> {
+        let (entry, visible) = (view.entry(lump), lump.visible());
+        let is_named = matches!(visible.standing, Standing::Ordinary | Standing::AlsoFlat);
+        let is_blank_sprite =
+            entry.place().namespace == Namespace::Sprites && entry.data().len() < 8;
+        if !is_named || is_blank_sprite || entry.place().role != Role::Content {
+            return Ok(());
+        }
+        let namespaces = view.namespaces_of(lump)?;
+        if namespaces[0] != entry.folder_namespace()? {
+            self.folders.insert(entry.index(), (namespaces[0], folder_of(namespaces[0])));
+        }
+        for &second in &namespaces[1..] {
+            let taken = view.loaded.find(second, visible.name);
+            if taken.is_some_and(|it| it.position() == lump.position()) {
+                let path = [folder_of(second).as_bytes(), file_name(entry)?.as_bytes()].concat();
+                self.copies.push((entry.index(), path.into()));
+            }
+        }
+        Ok(())
     }
 
     /// A lump that is in the right namespace moves to its subfolder, and any other is copied.

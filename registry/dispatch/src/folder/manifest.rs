@@ -3,10 +3,13 @@
 use std::fmt::Write;
 
 use lumpkit_core::{Data, Error, Name, Properties, Property, Result, text};
+use rayon::prelude::*;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 const VERSION: i64 = 1;
+/// How many lines are printed side by side.
+const BATCH: usize = 1024;
 /// Longer runs of bytes go in a file of their own.
 const LONGEST_INLINE: u64 = 768;
 /// The keys of a line that are not a codec's.
@@ -73,8 +76,12 @@ impl Manifest {
         out.push_str(
             "\n# In archive order. Files that are not listed here are added.\nlumps = [\n",
         );
-        for (number, line) in self.lines.iter().enumerate() {
-            let _ = writeln!(out, "  {},", Value::from(line.to_table(number, store)?));
+        // In batches, for a table is much larger than its line.
+        for (batch, lines) in self.lines.chunks(BATCH).enumerate() {
+            let numbered = (batch * BATCH..).zip(lines);
+            let tables = numbered.map(|(number, line)| line.to_table(number, store));
+            let tables = tables.collect::<Result<Vec<_>>>()?;
+            out.par_extend(tables.into_par_iter().map(|it| format!("  {},\n", Value::from(it))));
         }
         Ok(out + "]\n")
     }

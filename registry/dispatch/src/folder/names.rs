@@ -47,7 +47,7 @@ fn before_dot(name: &str) -> &str {
 }
 
 fn fold(path: &str) -> String {
-    path.to_uppercase().to_lowercase()
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_uppercase().to_lowercase() }
 }
 
 /// Hands out paths that differ by more than letter case.
@@ -92,7 +92,7 @@ impl Namer {
     /// The path of a file: `name`, numbered if that is taken.
     pub(crate) fn file(&mut self, folder: &str, name: &str) -> String {
         self.number(folder, name, |namer, name| {
-            namer.paths.contains(&fold(&format!("{folder}{name}")))
+            namer.paths.contains(&fold(&[folder, name].concat()))
                 || name.eq_ignore_ascii_case(super::PRIVATE)
         })
     }
@@ -100,7 +100,7 @@ impl Namer {
     /// A path that stays distinct whatever extension it is given.
     pub(crate) fn stem(&mut self, folder: &str, name: &str) -> String {
         self.number(folder, name, |namer, name| {
-            namer.stems.contains(&fold(&format!("{folder}{}", before_dot(name))))
+            namer.stems.contains(&fold(&[folder, before_dot(name)].concat()))
         })
     }
 
@@ -118,12 +118,12 @@ impl Namer {
             candidate = format!("{start}~{number}{rest}");
         }
         self.take(folder, &candidate);
-        format!("{folder}{candidate}")
+        [folder, &candidate].concat()
     }
 
     fn take(&mut self, folder: &str, name: &str) {
-        self.paths.insert(fold(&format!("{folder}{name}")));
-        self.stems.insert(fold(&format!("{folder}{}", before_dot(name))));
+        self.paths.insert(fold(&[folder, name].concat()));
+        self.stems.insert(fold(&[folder, before_dot(name)].concat()));
     }
 }
 

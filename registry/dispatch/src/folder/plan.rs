@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use lumpkit_core::{Handler, Namespace, Result, Role, paths};
+use rayon::prelude::*;
 
 use super::{
     MapStyle, PRIVATE,
@@ -173,10 +174,11 @@ fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style<'_>) -
     let folders: Vec<_> = drafts.iter().map(folder_of).collect();
 
     let mut items: Vec<_> = drafts.into_iter().map(|draft| draft.item).collect();
-    for (item, folder) in items.iter_mut().zip(&folders) {
+    let files: Vec<_> = items.par_iter().map(Item::file_name).collect();
+    for ((item, folder), file) in items.iter_mut().zip(folders).zip(&files) {
         item.path = match item.form {
-            Form::Marker | Form::Part | Form::Editable(_) => folder.clone(),
-            _ => namer.file(folder, &item.file_name()),
+            Form::Marker | Form::Part | Form::Editable(_) => folder,
+            _ => namer.file(&folder, file),
         };
     }
     for item in items.iter_mut().filter(|item| matches!(item.form, Form::Editable(_))) {

@@ -76,7 +76,8 @@ pub(crate) fn differences(
     let (setups, mut found) =
         (old.setups_with(new)?, BTreeMap::<_, (Difference, Vec<&Setup>)>::new());
     for setup in &setups {
-        let (old, new) = (View::new(old, setup)?, View::new(new, setup)?);
+        let (old, new) = rayon::join(|| View::new(old, setup), || View::new(new, setup));
+        let (old, new) = (old?, new?);
         for difference in (Comparison { old: &old, new: &new, strictness }).run()? {
             found.entry(difference.key.clone()).or_insert((difference, Vec::new())).1.push(setup);
         }
@@ -101,8 +102,10 @@ struct Comparison<'v> {
 
 impl Comparison<'_> {
     fn run(&self) -> Result<Vec<Difference>> {
-        let mut keys = self.old.keys(true)?;
-        keys.extend(self.new.keys(self.strictness == Strictness::Exact)?);
+        let is_exact = self.strictness == Strictness::Exact;
+        let (old, new) = rayon::join(|| self.old.keys(true), || self.new.keys(is_exact));
+        let mut keys = old?;
+        keys.append(&mut new?);
         keys.par_sort_unstable();
         keys.dedup();
         let compare = |key: Key| -> Result<_> {

@@ -13,14 +13,13 @@ use crate::{Document, Entry, folder::is_private};
 pub(super) struct Mentions(HashSet<Vec<u8>>);
 
 impl Mentions {
+    /// It works on one thread, because the others may all be waiting for it.
     pub(super) fn of(documents: &[Document]) -> Result<Self> {
         let mut mentions = Self::default();
         for document in documents {
             document.visit_all(&mut |document| {
-                for found in
-                    document.map_entries(|it| words_of(it).map_err(|error| it.locate(error)))
-                {
-                    mentions.0.extend(found?);
+                for entry in document.entries() {
+                    mentions.0.extend(words_of(entry).map_err(|error| entry.locate(error))?);
                 }
                 Ok(())
             })?;

@@ -65,9 +65,9 @@ impl<'s> View<'s> {
         }
         let is_used_in =
             |namespace: &Namespace| self.survey.uses.contains(&(visible.name, *namespace));
-        let usual = usual_namespace(visible.name);
+        let usual = || usual_namespace(visible.name);
         if stored == Patches {
-            return Ok([Patches].into_iter().chain(usual.filter(|it| *it == Graphics)).collect());
+            return Ok([Patches].into_iter().chain(usual().filter(|it| *it == Graphics)).collect());
         }
         let (format, natural) = self.entry(lump).format_and_folder_namespace()?;
         let second = format.and_then(|format| format.info().second_namespace);
@@ -79,11 +79,12 @@ impl<'s> View<'s> {
         };
         let mut used: Vec<_> = possible.iter().copied().filter(is_used_in).collect();
         if !matches!(natural, Graphics | Sounds | Music) {
-            let by_name = usual.filter(|it| format.is_none() && *it != Graphics);
-            used.extend(by_name.filter(|_| used.is_empty()));
+            if used.is_empty() && format.is_none() {
+                used.extend(usual().filter(|it| *it != Graphics));
+            }
             return Ok(if used.is_empty() { vec![Global] } else { used });
         }
-        if usual == Some(natural) && !used.contains(&natural) {
+        if usual() == Some(natural) && !used.contains(&natural) {
             used.push(natural);
         }
         if used.is_empty() {
@@ -101,7 +102,8 @@ impl<'s> View<'s> {
         let keys_of = |&lump: &LoadedLump<'_>| {
             self.keys_of(lump, with_paths).map_err(|error| self.entry(lump).locate(error))
         };
-        let mut keys = own.par_iter().map(keys_of).collect::<Result<Vec<_>>>()?.concat();
+        let keys = own.par_iter().map(keys_of).collect::<Result<Vec<_>>>()?;
+        let mut keys: Vec<_> = keys.into_iter().flatten().collect();
         for texture in &self.survey.textures {
             if self.input_of(self.loaded.lump(texture.lump)).is_some() {
                 keys.extend(texture_keys(texture.kind, texture.name));
