@@ -1,6 +1,11 @@
 //! The command line as a whole: which commands there are, and running the one that is named.
 
-use std::{panic, process::ExitCode, thread};
+use std::{
+    panic,
+    path::{self, PathBuf},
+    process::ExitCode,
+    thread,
+};
 
 use anyhow::{Result, ensure};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
@@ -62,6 +67,13 @@ pub(crate) fn definition(app: &App) -> Result<clap::Command> {
     Ok(wildcards::expand_single_files(program))
 }
 
+fn output_of(matches: &ArgMatches) -> Option<&PathBuf> {
+    match matches.subcommand() {
+        Some((_, inner)) => output_of(inner),
+        None => matches.try_get_one("output").ok()?,
+    }
+}
+
 fn parse_and_run(app: &mut App) -> Result<()> {
     let matches: ArgMatches = definition(app)?.get_matches();
     let global = Global::from_arg_matches(&matches)?;
@@ -70,6 +82,10 @@ fn parse_and_run(app: &mut App) -> Result<()> {
     app.is_quiet = global.quiet;
     for pattern in &global.exclude {
         app.dispatcher = app.dispatcher.with_exclusion(pattern);
+    }
+    // What an earlier run wrote into a folder is no part of it.
+    if let Some(output) = output_of(&matches) {
+        app.dispatcher = app.dispatcher.with_pending_files(vec![(path::absolute(output)?, None)]);
     }
     format_options::read_flags(app, &matches);
     match operation_front::named_in(&app.operations, &matches) {

@@ -27,7 +27,10 @@ impl InPlace {
     pub(crate) fn write(&self, app: &mut App, document: Document) -> Result<Saved> {
         match &self.output {
             Some(output) => write(app, document, output, &Writing::plain(self.dry_run)),
-            None if self.dry_run => rehearse(app, &document, &WriteOptions::default()),
+            // With no file of its own it cannot be saved, and a dry run must say so too.
+            None if self.dry_run && document.path().is_some() => {
+                rehearse(app, &document, &WriteOptions::default())
+            }
             None => Ok(app.watch(|| document.save()).map(|()| Saved::Quietly)?),
         }
     }

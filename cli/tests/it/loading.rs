@@ -1,6 +1,7 @@
 //! What an engine loads does not change in silence.
 
 mod archives;
+mod boundaries;
 mod conversions;
 mod gzdoom;
 mod merges;

@@ -124,3 +124,60 @@ fn files_are_left_out_by_pattern_unless_a_manifest_lists_them() {
     sandbox.write("mod/.lumpkitignore", "fine\n[z-a]\n");
     sandbox.fails("list mod", ".lumpkitignore: line 2");
 }
+
+#[test]
+fn no_edit_makes_a_file_that_the_archive_would_leave_out() {
+    let sandbox = with_mod();
+    for name in ["art/new.lmp", "old.BAK", "Thumbs.db", "lumpkit.toml", "decorate.txt/x"] {
+        for dry_run in ["", " --dry-run"] {
+            assert_eq!(
+                touched(&sandbox, 2, &format!("add mod new.lmp --name {name}{dry_run}")),
+                ""
+            );
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn nothing_is_removed_or_replaced_through_a_link() {
+    let sandbox = with_mod();
+    std::os::unix::fs::symlink("Sounds", sandbox.path("mod/music")).unwrap();
+    std::os::unix::fs::symlink("decorate.txt", sandbox.path("mod/other.txt")).unwrap();
+    assert_eq!(touched(&sandbox, 2, "remove mod music/DSSAW.lmp"), "");
+    assert_eq!(touched(&sandbox, 2, "replace mod other.txt new.lmp"), "");
+}
+
+#[test]
+fn an_output_in_the_folder_is_not_packed_into_itself() {
+    let sandbox = with_mod();
+    for command in ["repack mod", "merge mod demo.wad"] {
+        sandbox.ok(&format!("{command} -o mod/release.pk3"));
+        sandbox.ok(&format!("{command} -o mod/release.pk3"));
+        assert!(!sandbox.names("mod/release.pk3").contains("release"));
+    }
+}
+
+#[test]
+fn a_script_sees_what_it_has_written_in_a_folder() {
+    let sandbox = with_mod();
+    let script = r#"
+        let it = open("mod");
+        it.replace_data("decorate.txt", "// new");
+        it.remove("DSSAW");
+        it.save();
+        write_text("mod/version.txt", "1.2");
+        print(`${read_text("mod/decorate.txt")} ${exists("mod/Sounds/DSSAW.lmp")} ${files("mod")}`);
+        pack("mod", "release.pk3").save();
+    "#;
+    sandbox.write("build.rhai", script);
+    let printed = sandbox.ok("run build.rhai").stdout;
+    assert_eq!(printed, "// new false [\"mod/decorate.txt\", \"mod/version.txt\"]\n");
+    assert_eq!(sandbox.names("release.pk3"), "decorate.txt maps/MAP01.wad version.txt");
+    sandbox.ok("diff mod release.pk3");
+
+    let twice = r#"let it = open("mod"); it.remove("version.txt"); it.save();
+        write_text("mod/other.txt", ""); write_text("mod/version.txt", "2");"#;
+    sandbox.write("twice.rhai", twice);
+    assert_eq!(touched(&sandbox, 2, "run twice.rhai"), "");
+}

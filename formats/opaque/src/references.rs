@@ -3,14 +3,20 @@
 use lumpkit_core::{Reference, ReferenceKind, Relation, ShortName};
 use lumpkit_lexer::{Syntax, Token, Tokens};
 
+type Reader = fn(&[u8]) -> Vec<Reference>;
+
 /// Reads a text in the language of the global lump that has this name.
-pub(crate) fn reader(name: ShortName) -> Option<fn(&[u8]) -> Vec<Reference>> {
+pub(crate) fn reader(name: ShortName) -> Option<Reader> {
     match name.as_bytes() {
         b"SNDINFO" => Some(sndinfo),
         b"MAPINFO" | b"ZMAPINFO" | b"UMAPINFO" => Some(mapinfo),
         b"MUSINFO" => Some(musinfo),
         b"ANIMDEFS" => Some(animdefs),
         b"TEXTURES" | b"HIRESTEX" => Some(textures),
+        b"GLDEFS" | b"DOOMDEFS" | b"HTICDEFS" | b"HEXNDEFS" | b"STRFDEFS" | b"CHEXDEFS" => {
+            Some(gldefs)
+        }
+        b"SPROFS" => Some(sprofs),
         _ => None,
     }
 }
@@ -46,8 +52,9 @@ fn sndinfo(text: &[u8]) -> Vec<Reference> {
             [command, _, _, _, lump, ..] if command.is("$playersound") => {
                 found.push(uses(ReferenceKind::Sound, lump));
             }
-            [command, _, lump, ..] if command.is("$map") || command.is("$musicalias") => {
-                found.push(song(lump));
+            [command, _, lump, ..] if command.is("$map") => found.push(song(lump)),
+            [command, old, new, ..] if command.is("$musicalias") => {
+                found.extend([named(ReferenceKind::Music, old, Relation::Replaces), song(new)]);
             }
             _ => {}
         }
@@ -72,6 +79,9 @@ fn mapinfo(text: &[u8]) -> Vec<Reference> {
         [key, ..] if key.raw().starts_with(b"\"") => None,
         [key, name, ..] if SONG_KEYS.iter().any(|known| key.is(known)) => Some(song(name)),
         [key, _, name, ..] if key.is("mapintermusic") => Some(song(name)),
+        [key, ..] if key.is("statusbarclass") => {
+            Some(Reference::new(ReferenceKind::Lump, "SBARINFO", Relation::Replaces))
+        }
         [key, path, ..] if key.is("include") => Some(uses(ReferenceKind::Include, path)),
         _ => None,
     };
@@ -130,6 +140,11 @@ fn textures(text: &[u8]) -> Vec<Reference> {
     while let [keyword, name, after @ ..] = rest {
         let Some(&(_, kind)) = DEFINITIONS.iter().find(|(word, _)| keyword.is(word)) else {
             found.extend(keyword.is("#include").then(|| uses(ReferenceKind::Include, name)));
+            if keyword.is("remap") {
+                let has_kind = ["wall", "flat", "sprite"].iter().any(|kind| name.is(kind));
+                let old = if has_kind { after.first() } else { Some(name) };
+                found.extend(old.map(|it| named(ReferenceKind::Surface, it, Relation::Replaces)));
+            }
             rest = &rest[1..];
             continue;
         };
@@ -141,6 +156,37 @@ fn textures(text: &[u8]) -> Vec<Reference> {
         found.extend(patches.map(|pair| uses(ReferenceKind::Patch, &pair[1])));
     }
     found
+}
+
+/// A brightmap or material can be limited to a picture of its own archive.
+fn gldefs(text: &[u8]) -> Vec<Reference> {
+    let (tokens, mut found, mut subject) = (words(text, Syntax::ZDOOM), Vec::new(), None);
+    for index in 0..tokens.len() {
+        match &tokens[index..] {
+            [key, path, ..] if key.is("#include") => found.push(uses(ReferenceKind::Include, path)),
+            [key, rest @ ..] if key.is("brightmap") || key.is("material") => {
+                // Its name stands before its block, perhaps after a kind.
+                let block = rest.iter().take(3).position(|it| it.is_symbol(b'{'));
+                subject = block.and_then(|at| rest[..at].last()).or(subject);
+            }
+            [key, ..] if key.is("thiswad") => {
+                let own = |name| named(ReferenceKind::Surface, name, Relation::AltersOwn);
+                found.extend(subject.map(own));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// A line is a sprite and its offsets. With a fourth word, it is for the game's sprite.
+fn sprofs(text: &[u8]) -> Vec<Reference> {
+    let tokens = words(text, Syntax::DECORATE);
+    let own = |line: &[Token]| {
+        let is_for_game = line.iter().any(|it| it.is("iwad") || it.is("iwadforced"));
+        (!is_for_game).then(|| named(ReferenceKind::Sprite, &line[0], Relation::AltersOwn))
+    };
+    tokens.chunk_by(|_, next| !next.starts_line()).filter_map(own).collect()
 }
 
 /// A width and a height, and then a block if there is one.

@@ -86,6 +86,7 @@ pub(crate) const FORMATS: &[Text] = &[
             in_order(&["MUSINFO"]),
             in_order(&["TEXTURES"]),
             in_order(&["HIRESTEX"]),
+            in_order(&["SPROFS"]),
             in_order(&["GLDEFS", "DOOMDEFS", "HTICDEFS", "HEXNDEFS", "STRFDEFS", "CHEXDEFS"]),
         ],
         takes_any_text: true,

@@ -38,6 +38,8 @@ pub enum ReferenceKind {
     Music,
     /// A file of the same format, which is read in place.
     Include,
+    /// A global lump.
+    Lump,
 }
 
 /// What a lump does with the name of a [`Reference`].
@@ -54,6 +56,10 @@ pub enum Relation {
     AnimatesTo(Name),
     /// It animates it with those that are loaded after it, this many in all.
     AnimatesCount(usize),
+    /// It puts something else in its place, unless a later archive has it.
+    Replaces,
+    /// It changes it, but only if it is taken from the same archive.
+    AltersOwn,
 }
 
 impl Reference {

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use lumpkit_core::{Finding, Handler, Namespace, Result, Role, ShortName, load::Setup, paths};
+use lumpkit_core::{
+    Finding, Handler, Namespace, Result, Role, ShortName,
+    load::{Setup, Standing},
+    paths,
+};
 
 use crate::{Document, Entry, verify::ensure_readable};
 
@@ -58,9 +62,9 @@ fn check_lump(entry: Entry<'_>) -> Result<(Vec<Finding>, bool)> {
 fn clashes(document: &Document) -> HashMap<usize, Finding> {
     let mut later: HashMap<(Namespace, ShortName), Entry<'_>> = HashMap::new();
     let mut clashes = HashMap::new();
-    for entry in
-        document.visible(&Setup::showing_all()).iter().rev().map(|it| document.entry(it.index))
-    {
+    let visible = document.visible(&Setup::showing_all());
+    let named = visible.iter().rev().filter(|it| it.standing != Standing::Embedded);
+    for entry in named.map(|it| document.entry(it.index)) {
         let Some(key) = contested_name(entry) else { continue };
         let winner = *later.entry(key).or_insert(entry);
         // The container reports a path that is repeated exactly.

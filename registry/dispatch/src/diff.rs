@@ -2,7 +2,7 @@
 
 mod pairing;
 
-use lumpkit_core::{Archive, Finding, Handler, Result, Role, Side};
+use lumpkit_core::{Archive, Finding, Handler, Result, Role, Side, paths};
 use rayon::prelude::*;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -73,11 +73,18 @@ impl Document {
     /// A WAD is compared with a PK3 as the PK3 that it converts to, and an empty file as an
     /// empty archive.
     pub fn diff(&self, new: &Document) -> Result<Vec<Change>> {
+        let are_of_two_kinds =
+            self.archive().capabilities().has_paths != new.archive().capabilities().has_paths;
         let (old, new) = (self.comparable_with(new)?, new.comparable_with(self)?);
         if old.is_loose() && new.is_loose() {
             return contents(old.entry(0), new.entry(0));
         }
-        let changes = compare(&units(&old), &units(&new))?;
+        let mut changes = compare(&units(&old), &units(&new))?;
+        // A WAD does not say how its lumps' files were spelt.
+        let is_respelt = |change: &Change| {
+            change.old_name.as_ref().is_some_and(|old| old.eq_ignore_ascii_case(&change.name))
+        };
+        changes.retain(|change| !(are_of_two_kinds && is_respelt(change)));
         if changes.is_empty() && old.archive().properties != new.archive().properties {
             self.dispatcher
                 .note(Finding::note("the lumps are the same, and are stored differently"));
@@ -125,7 +132,11 @@ impl Document {
 
 fn units(document: &Document) -> Vec<Unit<'_>> {
     let is_folder = |entry: &Entry<'_>| entry.has_path() && entry.place().role == Role::Marker;
-    let units = document.units().filter(|entry| !is_private(entry.name()) && !is_folder(entry));
+    let is_litter = |entry: &Entry<'_>| {
+        is_private(entry.name())
+            || (entry.has_path() && paths::is_mac_litter(&paths::fold(entry.name())))
+    };
+    let units = document.units().filter(|entry| !is_litter(entry) && !is_folder(entry));
     units.map(|entry| Unit { entry, lumps: extent(entry) }).collect()
 }
 

@@ -20,6 +20,7 @@ pub struct Dispatcher {
     bases: Arc<Vec<Document>>,
     /// Patterns for the files that are left out of folders.
     pub(crate) exclusions: Arc<Vec<String>>,
+    pub(crate) pending_files: Arc<Vec<PendingFile>>,
     progress: Progress,
     notes: Arc<Mutex<Vec<Finding>>>,
 }
@@ -33,6 +34,7 @@ impl Dispatcher {
             registry,
             bases: Arc::default(),
             exclusions: Arc::default(),
+            pending_files: Arc::default(),
             progress: Progress::default(),
             notes: Arc::default(),
         }
@@ -77,6 +79,12 @@ impl Dispatcher {
         let mut dispatcher = self.clone();
         Arc::make_mut(&mut dispatcher.exclusions).push(pattern.into());
         dispatcher
+    }
+
+    /// The same, but it reads folders as if these files were written or gone already.
+    #[doc(hidden)]
+    pub fn with_pending_files(&self, files: Vec<PendingFile>) -> Self {
+        Self { pending_files: files.into(), ..self.clone() }
     }
 
     /// Loads one global lump beneath all archives. The file is that lump, its editable form, or
@@ -223,3 +231,7 @@ impl Dispatcher {
         Error::malformed(message).at(0)
     }
 }
+
+/// A file's absolute path, and what it will hold. `None` is for one that is to be left out.
+#[doc(hidden)]
+pub type PendingFile = (std::path::PathBuf, Option<Data>);

@@ -23,7 +23,7 @@ pub(crate) use import::{Import, apply_amendments};
 pub(crate) use map_file::{keep_only_map, unwritten_map};
 pub(crate) use names::safe;
 pub(crate) use pack::Restored;
-pub(crate) use plain::{FolderEdit, changes};
+pub(crate) use plain::{FolderChanges, FolderEdit};
 pub(crate) use plan::Style;
 pub(crate) use reorder::move_in_manifest;
 pub(crate) use tree::Tree;

@@ -26,6 +26,8 @@ mod verify;
 pub use check::Problem;
 pub use diff::{Change, ChangeKind};
 pub use dispatcher::Dispatcher;
+#[doc(hidden)]
+pub use dispatcher::PendingFile;
 pub use document::Document;
 pub use edit::{AddOptions, Anchor, NewFile};
 pub use entry::Entry;

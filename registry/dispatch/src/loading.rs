@@ -9,6 +9,7 @@ mod key;
 mod mentions;
 mod queries;
 mod stack;
+mod stock;
 mod survey;
 mod view;
 

@@ -1,18 +1,19 @@
 //! Atomic writes: beside the target, then a rename.
 
 use std::{
+    collections::HashSet,
     fs::{self, File},
     io::{self, BufWriter, Cursor},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
 use lumpkit_core::{Data, Error, ErrorKind, Lump, Result, ResultExt, Sink, WriteOptions};
 use tempfile::TempPath;
 
 use crate::{
-    Document,
+    Document, PendingFile,
     disk::{follow_links, is_same_path, make_parent, replace, temporary_file_in},
-    folder::{FolderEdit, changes},
+    folder::{FolderChanges, FolderEdit},
     measure::written_size,
 };
 
@@ -120,10 +121,8 @@ impl Document {
 
     /// Goes through a write that keeps nothing, and gives the file's size.
     pub fn measure(&self, options: &WriteOptions) -> Result<u64> {
-        match self.folder_files().filter(|_| !self.archive().capabilities().keeps_order) {
-            Some(old) => {
-                Ok(changes(old, &self.archive().lumps)?[0].iter().map(|it| it.data.len()).sum())
-            }
+        match self.path().map(|path| self.changes_in(path)).transpose()?.flatten() {
+            Some(changes) => Ok(changes.incoming.iter().map(|(_, data)| data.len()).sum()),
             None => written_size(self.archive(), options).within(self.label()),
         }
     }
@@ -133,9 +132,8 @@ impl Document {
     pub fn stage(&self, path: &Path, options: &WriteOptions) -> Result<Staged> {
         self.ensure_may_be_saved_as(path)?;
         self.unresolved.settle(self, false)?;
-        if let Some(old) = self.folder_files().filter(|_| self.is_folder_at(path)) {
-            let edit =
-                FolderEdit::stage(path, old, &self.archive().lumps).within(path.display())?;
+        if let Some(changes) = self.changes_in(path)? {
+            let edit = FolderEdit::stage(path, changes).within(path.display())?;
             return Ok(Staged {
                 path: path.into(),
                 content: Content::Folder(edit),
@@ -171,6 +169,27 @@ impl Document {
                 .within(path.display())),
             _ => Ok(()),
         }
+    }
+
+    /// What saving it there would do, if `path` is the plain folder that it came from.
+    #[doc(hidden)]
+    pub fn pending_files_in(&self, path: &Path) -> Result<Option<Vec<PendingFile>>> {
+        let Some(FolderChanges { outgoing, incoming }) = self.changes_in(path)? else {
+            return Ok(None);
+        };
+        let written: HashSet<_> = incoming.iter().map(|(path, _)| path.clone()).collect();
+        let gone = outgoing.into_iter().filter(|(path, _)| !written.contains(path));
+        let files = gone.map(|(path, _)| (path, None));
+        let files = files.chain(incoming.into_iter().map(|(path, data)| (path, Some(data))));
+        files.map(|(path, data)| Ok((path::absolute(path)?, data))).collect::<Result<_>>().map(Some)
+    }
+
+    fn changes_in(&self, path: &Path) -> Result<Option<FolderChanges>> {
+        let (new, excluded) = (&self.archive().lumps, &self.dispatcher.exclusions);
+        let old = self.folder_files().filter(|_| self.is_folder_at(path));
+        old.map(|old| FolderChanges::of(path, old, new, excluded))
+            .transpose()
+            .within(path.display())
     }
 
     /// The files that it had when it was read, if it was read from a plain folder.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use lumpkit_core::{
     Error, Namespace, Result, Role,
+    load::{Setup, Standing},
     text::{Printable, nearest},
 };
 use wildmatch::WildMatch;
@@ -92,6 +93,15 @@ impl Document {
 
     fn no_match(&self, selector: &str) -> Error {
         let error = Error::not_found(format_args!("no lump matches `{}`", Printable(selector)));
+        let holds_it = |entry: &Entry<'_>| {
+            let inner = entry.nested().ok().flatten();
+            inner.is_some_and(|it| it.select(selector).is_ok_and(|found| !found.is_empty()))
+        };
+        let visible = self.visible(&Setup::showing_all());
+        let embedded = visible.iter().filter(|it| it.standing == Standing::Embedded);
+        if let Some(wad) = embedded.map(|it| self.entry(it.index)).rfind(holds_it) {
+            return error.advise(format_args!("did you mean `{wad}/{}`?", Printable(selector)));
+        }
         let names = self.entries().filter_map(|entry| str::from_utf8(entry.name().stem()).ok());
         match nearest(selector, names.filter(|name| nearest(selector, [*name]).is_some())) {
             Some(near) => error.advise(format_args!("did you mean `{}`?", Printable(near))),

@@ -1,6 +1,6 @@
 //! The functions with which a script reaches files.
 
-use std::{cell::RefCell, fs, path, rc::Rc};
+use std::{cell::RefCell, collections::BTreeSet, fs, path, rc::Rc};
 
 use lumpkit_core::{Result, ResultExt, text};
 use rhai::{Array, Engine, NativeCallContext};
@@ -35,7 +35,7 @@ pub(crate) fn register(engine: &mut Engine, session: &Rc<RefCell<Session>>) {
     });
     with_path("exists", |session, path| {
         let path = session.borrow().resolve(path);
-        Ok((path.exists() || session.borrow().written(&path).is_some()).into())
+        Ok(session.borrow().exists(&path)?.into())
     });
     with_path("files", |session, folder| Ok(files(&session.borrow(), folder)?.into()));
     with_path("read_text", |session, path| {
@@ -54,7 +54,8 @@ pub(crate) fn register(engine: &mut Engine, session: &Rc<RefCell<Session>>) {
     let shared = session.clone();
     engine.register_fn("pack", move |folder: &str, output: &str| {
         let (folder, output) = (shared.borrow().resolve(folder), shared.borrow().resolve(output));
-        let document = throw(shared.borrow().dispatcher.pack(folder, &output));
+        let dispatcher = shared.borrow().dispatcher_for(&folder);
+        let document = throw(dispatcher.and_then(|it| it.pack(folder, &output)));
         document.map(|document| Handle::dynamic(&shared, document, output))
     });
     let shared = session.clone();
@@ -66,16 +67,22 @@ pub(crate) fn register(engine: &mut Engine, session: &Rc<RefCell<Session>>) {
 
 /// The paths of a folder's visible files, sorted, so that a build does not depend on the disk.
 fn files(session: &Session, folder: &str) -> Result<Array> {
-    let mut paths = Vec::new();
-    for file in fs::read_dir(session.resolve(folder).join(".")).within(folder)? {
+    let (root, mut names) = (path::absolute(session.resolve(folder).join("."))?, BTreeSet::new());
+    for file in fs::read_dir(&root).within(folder)? {
         let file = file?;
-        let name = file.file_name().to_string_lossy().into_owned();
-        if !name.starts_with('.') && file.path().is_file() {
-            // A slash on every system, so that a script that uses the text makes the same bytes.
-            let is_closed = folder.is_empty() || folder.ends_with(path::is_separator);
-            paths.push(format!("{folder}{}{name}", if is_closed { "" } else { "/" }));
+        names.extend(file.path().is_file().then(|| file.file_name()));
+    }
+    for (file, data) in session.pending_below(&root)? {
+        match (file.file_name().filter(|_| file.parent() == Some(&root)), data) {
+            (Some(name), Some(_)) => drop(names.insert(name.into())),
+            (Some(name), None) => drop(names.remove(name)),
+            (None, _) => {}
         }
     }
+    // A slash on every system, so that a script that uses the text makes the same bytes.
+    let slash = if folder.is_empty() || folder.ends_with(path::is_separator) { "" } else { "/" };
+    let visible = names.iter().map(|name| name.to_string_lossy()).filter(|it| !it.starts_with('.'));
+    let mut paths: Vec<_> = visible.map(|name| format!("{folder}{slash}{name}")).collect();
     paths.sort_by_cached_key(|path| (path.to_lowercase(), path.clone()));
     Ok(paths.into_iter().map(Into::into).collect())
 }

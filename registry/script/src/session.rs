@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use indexmap::IndexMap;
 use lumpkit_core::{Data, Error, Result, WriteOptions};
-use lumpkit_dispatch::{Destination, Dispatcher, Document, NewFile, Staged};
+use lumpkit_dispatch::{Destination, Dispatcher, Document, NewFile, PendingFile, Staged};
 
 pub(crate) struct Session {
     pub(crate) dispatcher: Dispatcher,
@@ -53,17 +53,54 @@ impl Session {
         match self.written(path) {
             Some(Content::Archive(document, _)) => Ok((**document).clone()),
             Some(Content::Bytes(data)) => self.dispatcher.open_data(path, data.clone()),
-            _ => self.dispatcher.open_file_or_folder(path),
+            _ => self.dispatcher_for(path)?.open_file_or_folder(path),
         }
+    }
+
+    /// One that reads a folder with what the script has written in it.
+    pub(crate) fn dispatcher_for(&self, folder: &Path) -> Result<Dispatcher> {
+        Ok(self.dispatcher.with_pending_files(self.pending_below(folder)?))
+    }
+
+    /// The files at or below a path that the script has written or removed.
+    pub(crate) fn pending_below(&self, path: &Path) -> Result<Vec<PendingFile>> {
+        let (root, mut files) = (path::absolute(path)?, Vec::new());
+        let is_near = |it: &PathBuf| it.starts_with(&root) || root.starts_with(it);
+        for (target, output) in self.outputs.iter().filter(|(target, _)| is_near(target)) {
+            match &output.content {
+                Content::Archive(document, _) => match document.pending_files_in(&output.path)? {
+                    Some(changed) => files.extend(changed),
+                    None => files.push((target.clone(), Some(document.to_bytes()?.into()))),
+                },
+                Content::Bytes(data) => files.push((target.clone(), Some(data.clone()))),
+                Content::Folder(_) => {}
+            }
+        }
+        files.retain(|(file, _)| file.starts_with(&root));
+        Ok(files)
+    }
+
+    pub(crate) fn exists(&self, path: &Path) -> Result<bool> {
+        if self.written(path).is_some() {
+            return Ok(true);
+        }
+        Ok(match self.pending_below(path)?.last() {
+            Some((_, Some(_))) => true,
+            Some((_, None)) => path.is_dir(),
+            None => path.exists(),
+        })
     }
 
     pub(crate) fn file(&self, path: &str) -> Result<NewFile> {
         let path = self.resolve(path);
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-        match self.written(&path) {
-            Some(Content::Archive(document, _)) => Ok(NewFile::new(name, document.to_bytes()?)),
-            Some(Content::Bytes(data)) => Ok(NewFile::new(name, data.clone())),
-            _ => NewFile::open(&path),
+        let own = path::absolute(&path)?;
+        match self.pending_below(&path)?.into_iter().rfind(|(file, _)| *file == own) {
+            Some((_, Some(data))) => Ok(NewFile::new(name, data)),
+            Some((_, None)) => {
+                Err(Error::not_found("the script has removed it").within(path.display()))
+            }
+            None => NewFile::open(&path),
         }
     }
 
@@ -71,7 +108,22 @@ impl Session {
         self.outputs.values().map(|output| &*output.path)
     }
 
+    /// A folder's edit can reach a file that the script also writes by its own path.
+    fn ensure_each_file_is_written_once(&self) -> Result<()> {
+        for Output { path, content, position } in self.outputs.values() {
+            let Content::Archive(document, _) = content else { continue };
+            // Whatever else is wrong with the edit is reported when it is staged.
+            let files = document.pending_files_in(path).ok().flatten().unwrap_or_default();
+            if let Some(other) = files.iter().find_map(|(file, _)| self.outputs.get(file)) {
+                let error = Error::invalid("the script writes it twice, once through its folder");
+                return Err(crate::at(error.within(other.path.display()), *position));
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn commit(self) -> Result<()> {
+        self.ensure_each_file_is_written_once()?;
         let (mut files, mut folders) = (Vec::new(), Vec::new());
         for Output { path, content, position } in self.outputs.into_values() {
             let staged = match content {

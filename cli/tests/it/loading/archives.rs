@@ -148,3 +148,14 @@ fn seven_zip_and_lumpkit_read_each_others_archives() {
     sandbox.ok("diff mod again");
     assert!(sandbox.lumps("again").len() > 50);
 }
+
+#[test]
+fn a_wad_and_its_text_file_are_no_rivals() {
+    let sandbox = Sandbox::with_demo();
+    let files = [lump("cool.wad", sandbox.read("demo.wad")), lump("cool.txt", "by me")];
+    sandbox.write("cool.zip", pk3(files.clone()));
+    assert!(!sandbox.ok("check cool.zip").stdout.contains("hides"));
+    assert!(sandbox.expect(1, "cat cool.zip MAPINFO").stderr.contains("`cool.wad/MAPINFO`?"));
+    sandbox.write("mac.zip", pk3(files.into_iter().chain([lump("__MACOSX/._cool.txt", [0; 9])])));
+    assert_eq!(sandbox.ok("diff cool.zip mac.zip").stdout, "");
+}

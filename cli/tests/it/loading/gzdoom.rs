@@ -97,7 +97,9 @@ fn every_name_and_path_is_found_as_in_gzdoom() {
     };
     sandbox.write("probe.pk3", probe(""));
     let own = ["gzdoom.pk3", "game_support.pk3"].map(|name| program.with_file_name(name));
-    let loaded = load(&[&own[..], &[iwad.clone()], &mods, &[sandbox.path("probe.pk3")]].concat());
+    let loaded = load(
+        &[&own[..], std::slice::from_ref(&iwad), &mods, &[sandbox.path("probe.pk3")]].concat(),
+    );
 
     // The mods' names are asked for in every namespace, so that a wrong "none" shows too.
     let of_mods = loaded.lumps().filter(|lump| (3..3 + mods.len()).contains(&lump.file().source));

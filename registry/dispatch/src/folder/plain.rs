@@ -13,7 +13,11 @@ use lumpkit_core::{
 };
 use tempfile::TempDir;
 
-use super::names::safe;
+use super::{
+    MANIFEST,
+    names::safe,
+    tree::{exclusions, is_excluded, is_hidden},
+};
 use crate::disk::{ensure_not_in_use, make_parent, replace, temporary_folder_in};
 
 pub(crate) struct PlainFolder;
@@ -75,7 +79,7 @@ pub(crate) struct FolderEdit {
 }
 
 /// The lumps that are new or have other bytes, and those that are gone or replaced.
-pub(crate) fn changes<'l>(old: &'l [Lump], new: &'l [Lump]) -> Result<[Vec<&'l Lump>; 2]> {
+fn changes<'l>(old: &'l [Lump], new: &'l [Lump]) -> Result<[Vec<&'l Lump>; 2]> {
     let mut outgoing: HashMap<_, _> = old.iter().map(|lump| (&lump.name, lump)).collect();
     let mut incoming = Vec::new();
     for lump in new {
@@ -87,34 +91,77 @@ pub(crate) fn changes<'l>(old: &'l [Lump], new: &'l [Lump]) -> Result<[Vec<&'l L
     Ok([incoming, old.iter().filter(|lump| outgoing.contains_key(&lump.name)).collect()])
 }
 
+/// Changes to a folder's files that nothing is known to stand in the way of.
+pub(crate) struct FolderChanges {
+    /// Files that are removed or replaced, each with what it held when it was read.
+    pub(crate) outgoing: Vec<(PathBuf, Data)>,
+    pub(crate) incoming: Vec<(PathBuf, Data)>,
+}
+
+impl FolderChanges {
+    /// `excluded` has the user's patterns for files that are left out.
+    pub(crate) fn of(
+        folder: &Path,
+        old: &[Lump],
+        new: &[Lump],
+        excluded: &[String],
+    ) -> Result<Self> {
+        let ([incoming, outgoing], exclusions) =
+            (changes(old, new)?, exclusions(folder, excluded)?);
+        let freed: HashSet<_> = outgoing.iter().map(|lump| paths::fold(&lump.name)).collect();
+        let going = |lump: &Lump| {
+            let path = folder.join(&*lump.name.to_text());
+            if path.ancestors().skip(1).take_while(|it| *it != folder).any(Path::is_symlink) {
+                return Err(through_a_link());
+            }
+            if fs::metadata(&path)?.permissions().readonly() {
+                return Err(Error::invalid("the file is read-only"));
+            }
+            Ok((path, lump.data.clone()))
+        };
+        let coming = |lump: &Lump| {
+            let (target, name) = (target_of(folder, &lump.name)?, paths::with_slashes(&lump.name));
+            if target.is_symlink() {
+                return Err(through_a_link());
+            }
+            if target.exists() && !freed.contains(&paths::fold(&name)) {
+                let why = "the folder has a file of this name that is left out of the archive";
+                return Err(Error::invalid(why));
+            }
+            if is_hidden(&name) || name.is(MANIFEST) || is_excluded(&exclusions, &name) {
+                return Err(Error::invalid("a file of this name would be left out of the archive"));
+            }
+            Ok((target, lump.data.clone()))
+        };
+        Ok(Self {
+            outgoing: outgoing
+                .iter()
+                .map(|it| going(it).within(&it.name))
+                .collect::<Result<_>>()?,
+            incoming: incoming
+                .iter()
+                .map(|it| coming(it).within(&it.name))
+                .collect::<Result<_>>()?,
+        })
+    }
+}
+
+fn through_a_link() -> Error {
+    Error::invalid("it or its folder is a link, and nothing is written through one")
+}
+
 impl FolderEdit {
-    pub(crate) fn stage(folder: &Path, old: &[Lump], new: &[Lump]) -> Result<Self> {
-        let [incoming, outgoing] = changes(old, new)?;
+    pub(crate) fn stage(folder: &Path, changes: FolderChanges) -> Result<Self> {
         let mut edit = Self {
             staging: temporary_folder_in(folder)?,
-            outgoing: Vec::new(),
+            outgoing: changes.outgoing,
             incoming: Vec::new(),
         };
-        for lump in &outgoing {
-            let path = folder.join(&*lump.name.to_text());
-            if fs::metadata(&path).within(&lump.name)?.permissions().readonly() {
-                return Err(Error::invalid("the file is read-only").within(&lump.name));
-            }
-            edit.outgoing.push((path, lump.data.clone()));
-        }
-        let freed: HashSet<_> = outgoing.iter().map(|lump| paths::fold(&lump.name)).collect();
-        for (number, lump) in incoming.iter().enumerate() {
-            let target = target_of(folder, &lump.name).within(&lump.name)?;
-            let existing = fs::symlink_metadata(&target).ok();
-            if existing.is_some() && !freed.contains(&paths::fold(&lump.name)) {
-                let error = Error::invalid(
-                    "the folder has a file of this name that is left out of the archive",
-                );
-                return Err(error.within(&lump.name));
-            }
+        for (number, (target, data)) in changes.incoming.into_iter().enumerate() {
+            let existing = fs::metadata(&target).ok();
             let staged = edit.staging.path().join(format!("new-{number}"));
             let mut file = File::create_new(&staged)?;
-            lump.data.copy_to(&mut file).within(&lump.name)?;
+            data.copy_to(&mut file).within(target.display())?;
             if let Some(existing) = existing.filter(|it| it.is_file()) {
                 file.set_permissions(existing.permissions())?;
             }
@@ -177,7 +224,10 @@ fn target_of(folder: &Path, name: &Name) -> Result<PathBuf> {
             .flatten();
         target.push(spelling.unwrap_or(text.into()));
         if is_parent && target.is_symlink() {
-            return Err(Error::invalid("its folder is a link, and nothing is written through one"));
+            return Err(through_a_link());
+        }
+        if is_parent && target.is_file() {
+            return Err(Error::invalid("a file has the name of its folder"));
         }
     }
     Ok(target)

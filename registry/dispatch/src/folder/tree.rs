@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{MANIFEST, PRIVATE};
-use crate::Dispatcher;
+use crate::{Dispatcher, PendingFile};
 
 /// Patterns for files that are no part of the mod, as in `.gitignore`.
 const IGNORE_FILE: &str = ".lumpkitignore";
@@ -96,7 +96,25 @@ impl Tree {
         files
             .into_iter()
             .for_each(|(path, data, is_excluded)| tree.insert(path, data, is_excluded));
+        tree.add_pending(&std::path::absolute(root)?, &dispatcher.pending_files, &exclusions);
         Ok(tree)
+    }
+
+    fn add_pending(&mut self, root: &Path, pending: &[PendingFile], exclusions: &Gitignore) {
+        for (path, data) in pending.iter().filter(|(it, _)| it.starts_with(root) && it != root) {
+            let path = relative(root, path);
+            let rivals = self.files.get_mut(&path.as_bytes().to_ascii_lowercase());
+            let old = rivals.into_iter().flatten().find(|file| file.path == path);
+            match (old, data.clone()) {
+                (Some(old), Some(data)) => old.data = Ok(data),
+                (Some(old), None) => old.is_excluded = true,
+                (None, Some(data)) => {
+                    let is_excluded = is_excluded(exclusions, &path);
+                    self.insert(path, Ok(data), is_excluded);
+                }
+                (None, None) => {}
+            }
+        }
     }
 
     pub(crate) fn of_lumps(lumps: impl IntoIterator<Item = Lump>) -> Self {
@@ -191,7 +209,7 @@ impl File {
 }
 
 /// The folder's own patterns and then the user's. Like engines, they ignore letter case.
-fn exclusions(root: &Path, given: &[String]) -> Result<Gitignore> {
+pub(super) fn exclusions(root: &Path, given: &[String]) -> Result<Gitignore> {
     let (mut builder, file) = (GitignoreBuilder::new(""), root.join(IGNORE_FILE));
     builder.case_insensitive(true).map_err(Error::invalid)?;
     if file.exists() {
@@ -210,6 +228,10 @@ fn exclusions(root: &Path, given: &[String]) -> Result<Gitignore> {
             .map_err(Error::invalid)?;
     }
     builder.build().map_err(Error::invalid)
+}
+
+pub(super) fn is_excluded(exclusions: &Gitignore, path: &Name) -> bool {
+    exclusions.matched_path_or_any_parents(&*path.to_text(), false).is_ignore()
 }
 
 fn data_of(found: DirEntry, is_outside: bool) -> Result<Data> {
@@ -240,7 +262,7 @@ fn parts(path: &Name) -> impl Iterator<Item = &[u8]> {
     path.as_bytes().split(|&byte| byte == b'/')
 }
 
-fn is_hidden(path: &Name) -> bool {
+pub(super) fn is_hidden(path: &Name) -> bool {
     let is_litter = |part: &[u8]| LITTER.iter().any(|litter| part.eq_ignore_ascii_case(litter));
     parts(path).any(|part| part.starts_with(b".") || is_litter(part))
 }

@@ -12,6 +12,7 @@ use super::{
     effect::{Content, Part, are_same},
     key::Key,
     stack::Stack,
+    stock,
     survey::sprite_slots,
     view::View,
 };
@@ -140,6 +141,8 @@ impl Comparison<'_> {
             Key::Named(Namespace::Sounds | Namespace::Music, name) if !is_gain => {
                 !self.is_used_only_by_path(*name)?
             }
+            // It would hide the game's own.
+            Key::Named(namespace, name) if stock::namespace_of(*name) == Some(*namespace) => true,
             Key::Named(
                 Namespace::Graphics | Namespace::Patches | Namespace::Sounds | Namespace::Music,
                 _,

@@ -7,7 +7,11 @@ use lumpkit_core::{
     load::{LoadedLump, Standing},
 };
 
-use super::{key::Key, survey::Texture, view::View};
+use super::{
+    key::Key,
+    survey::{Proviso, Texture},
+    view::View,
+};
 use crate::folder::unwritten_map;
 
 /// One piece of an answer, and the position of the lump that it comes from.
@@ -20,6 +24,7 @@ pub(super) enum Content {
     Bytes(Data),
     Definition(Relation),
     Name(ShortName),
+    Path(Name),
     /// The rotations that the next part is drawn for, a bit each, and whether it is mirrored.
     Sides(u32, bool),
 }
@@ -30,6 +35,7 @@ impl Content {
             (Self::Bytes(ours), Self::Bytes(theirs)) => ours.same_bytes(theirs)?,
             (Self::Definition(ours), Self::Definition(theirs)) => ours == theirs,
             (Self::Name(ours), Self::Name(theirs)) => ours == theirs,
+            (Self::Path(ours), Self::Path(theirs)) => ours == theirs,
             (Self::Sides(ours, flip), Self::Sides(theirs, other)) => {
                 (ours, flip) == (theirs, other)
             }
@@ -67,7 +73,8 @@ impl View<'_> {
                 };
                 group.into_iter().flat_map(|it| self.loaded.read_of(it)).flat_map(parts).collect()
             }
-            Key::Path(path) => self.loaded.at_path(path).take(1).map(whole).collect(),
+            Key::Path(path) => self.taken_at(path).into_iter().map(whole).collect(),
+            Key::Font(name) => self.font_effect(name),
             Key::Map(name) => self.map_effect(name)?,
             &Key::Frame(sprite, frame) => self.frame_effect(sprite, frame),
             &Key::Wall(name) => self.surface_effect(ReferenceKind::Texture, name),
@@ -85,22 +92,95 @@ impl View<'_> {
     pub(super) fn taken(&self, namespace: Namespace, name: ShortName) -> Vec<LoadedLump<'_>> {
         let mut all: Vec<_> =
             self.loaded.named(name).filter(|it| it.visible().answers(namespace)).collect();
-        let is_cumulative = || all.iter().any(|&lump| self.entry(lump).is_cumulative());
+        let is_cumulative =
+            || all.iter().any(|&lump| self.entry(lump).is_cumulative()) || self.stack.walks(name);
         if all.len() > 1 && !(namespace == Namespace::Global && is_cumulative()) {
+            all.truncate(1);
+        }
+        if namespace == Namespace::Hires {
+            all.retain(|hires| self.last_picture_file(name) <= Some(hires.file_number()));
+        }
+        all.reverse();
+        all
+    }
+
+    /// The same for a path.
+    pub(super) fn taken_at(&self, path: &Name) -> Vec<LoadedLump<'_>> {
+        let mut all: Vec<_> = self.loaded.at_path(path).collect();
+        if all.len() > 1 && !self.stack.walks(path) {
             all.truncate(1);
         }
         all.reverse();
         all
     }
 
+    /// The number of the last file that makes a picture of this name, of whatever kind.
+    fn last_picture_file(&self, name: ShortName) -> Option<usize> {
+        let places = self.survey.textures_named.get(&name).into_iter().flatten();
+        let graphic = self.loaded.find(Namespace::Graphics, name).map(LoadedLump::file_number);
+        places.map(|&place| self.survey.textures[place].file).chain(graphic).max()
+    }
+
     fn named_effect(&self, namespace: Namespace, name: ShortName) -> Vec<Part> {
         let taken = self.taken(namespace, name);
+        let file = taken.last().map(|lump| lump.file_number());
         let defined = (namespace == Namespace::Graphics)
             .then(|| self.survey.texture(ReferenceKind::Graphic, name))
             .flatten()
             .map(|place| &self.survey.textures[place])
-            .filter(|defined| taken.iter().all(|lump| lump.file_number() <= defined.file));
-        defined.map_or_else(|| taken.into_iter().map(whole).collect(), |it| vec![self.picture(it)])
+            .filter(|defined| file <= Some(defined.file));
+        if let Some(defined) = defined {
+            return self.drawn(defined);
+        }
+        let mut parts: Vec<_> = taken.into_iter().map(whole).collect();
+        parts.extend(file.into_iter().flat_map(|file| self.alterations(namespace, name, file)));
+        parts
+    }
+
+    /// What changes or replaces a lump, given the number of the file that it is taken from. A
+    /// high-resolution picture replaces those that are loaded by its time, and no later.
+    fn alterations(&self, namespace: Namespace, name: ShortName, file: usize) -> Vec<Part> {
+        let is_picture = matches!(namespace, Namespace::Graphics | Namespace::Textures);
+        let holds = |proviso: &&Proviso| {
+            let said_in = self.loaded.lump(proviso.lump).file_number();
+            let is_about_it = match proviso.kind {
+                ReferenceKind::Lump => namespace == Namespace::Global,
+                ReferenceKind::Music => namespace == Namespace::Music,
+                _ => is_picture,
+            };
+            is_about_it
+                && (said_in == file || (said_in > file && proviso.relation == Relation::Replaces))
+        };
+        let part = |proviso: &Proviso| Part {
+            lump: proviso.lump,
+            content: Content::Definition(proviso.relation.clone()),
+        };
+        let provisos = self.survey.provisos.get(&name).into_iter().flatten();
+        let hires = is_picture.then(|| self.loaded.find(Namespace::Hires, name)).flatten();
+        let hires = hires.filter(|it| it.file_number() >= file).map(whole);
+        provisos.filter(holds).map(part).chain(hires).collect()
+    }
+
+    fn drawn(&self, texture: &Texture) -> Vec<Part> {
+        let mut parts = vec![self.picture(texture)];
+        parts.extend(self.alterations(Namespace::Textures, texture.name, texture.file));
+        parts
+    }
+
+    /// The folder of the last archive that has one, unless that or a later one has it as a lump.
+    pub(super) fn font_effect(&self, name: &Name) -> Vec<Part> {
+        let positions = self.survey.fonts.get(name).map_or(&[][..], |positions| positions);
+        let files = positions.iter().map(|&position| self.loaded.lump(position));
+        let last = files.clone().next_back().map(LoadedLump::file_number);
+        let single = self.loaded.find_file(Namespace::Global, name);
+        if let Some(single) = single.filter(|it| Some(it.file_number()) >= last) {
+            return vec![whole(single)];
+        }
+        let parts = |file: LoadedLump<'_>| {
+            let content = Content::Path(file.visible().path.clone().unwrap_or_default());
+            [Part { lump: file.position(), content }, whole(file)]
+        };
+        files.filter(|file| Some(file.file_number()) == last).flat_map(parts).collect()
     }
 
     fn picture(&self, texture: &Texture) -> Part {
@@ -112,17 +192,13 @@ impl View<'_> {
         }
     }
 
-    /// A high-resolution picture replaces the textures that are loaded by its time, and no later.
     fn surface_effect(&self, kind: ReferenceKind, name: ShortName) -> Vec<Part> {
-        let Some(place) = self.survey.texture(kind, name) else { return Vec::new() };
-        let texture = &self.survey.textures[place];
-        let hires =
-            self.loaded.find(Namespace::Hires, name).filter(|it| it.file_number() >= texture.file);
-        [self.picture(texture)].into_iter().chain(hires.map(whole)).collect()
+        let place = self.survey.texture(kind, name);
+        place.map(|place| self.drawn(&self.survey.textures[place])).unwrap_or_default()
     }
 
     /// The last picture that offers a rotation has it.
-    fn frame_effect(&self, sprite: [u8; 4], frame: u8) -> Vec<Part> {
+    pub(super) fn frame_effect(&self, sprite: [u8; 4], frame: u8) -> Vec<Part> {
         const EIGHT_SIDES: u32 = 0b1_1111_1110;
         let (mut filled, mut by_sides) = (0, BTreeMap::new());
         for &(place, slot) in self.survey.frames.get(&(sprite, frame)).into_iter().flatten().rev() {
@@ -133,10 +209,8 @@ impl View<'_> {
             }
         }
         let parts = |(sides, (texture, is_mirrored)): (u32, (&Texture, bool))| {
-            [
-                Part { lump: texture.lump, content: Content::Sides(sides, is_mirrored) },
-                self.picture(texture),
-            ]
+            let sides = Part { lump: texture.lump, content: Content::Sides(sides, is_mirrored) };
+            [sides].into_iter().chain(self.drawn(texture))
         };
         by_sides.into_iter().flat_map(parts).collect()
     }
@@ -169,7 +243,8 @@ impl View<'_> {
             (Some(map), _) if lump.place().role == Role::MapMarker => {
                 entry.document().archive().lumps[map.lumps.clone()].to_vec()
             }
-            _ if lump.visible().namespace != Namespace::Maps => Vec::new(),
+            // It is no map, and hides the one that has its name.
+            _ if lump.visible().namespace != Namespace::Maps => return Ok(vec![whole(lump)]),
             (_, Some(archive)) => archive.lumps.clone(),
             _ => match entry.nested().map_err(|error| entry.locate(error))? {
                 Some(inner) if !inner.outline().maps.is_empty() => {

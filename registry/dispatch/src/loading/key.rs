@@ -19,6 +19,8 @@ pub(crate) enum Key {
     Floor(ShortName),
     /// The frames of the animation that begins with this wall texture or flat.
     Animation(ReferenceKind, ShortName),
+    /// A font that has a folder in `fonts/`.
+    Font(Name),
     /// Every skin that has a WAD of its own.
     Skins,
 }
@@ -38,6 +40,7 @@ impl fmt::Display for Key {
             Self::Floor(name) => write!(f, "flat {name}"),
             Self::Animation(ReferenceKind::Flat, name) => write!(f, "the animation of flat {name}"),
             Self::Animation(_, name) => write!(f, "the animation of texture {name}"),
+            Self::Font(name) => write!(f, "font {name}"),
             Self::Skins => f.write_str("the skins"),
         }
     }

@@ -10,7 +10,11 @@ use lumpkit_core::{Name, Namespace, Result, Role, ShortName, Stage, paths};
 use crate::{Document, Entry, folder::is_private};
 
 #[derive(Default)]
-pub(super) struct Mentions(HashSet<Vec<u8>>);
+pub(super) struct Mentions {
+    words: HashSet<Vec<u8>>,
+    /// The names and paths of which a script reads every lump, and not only the last.
+    walked: HashSet<Vec<u8>>,
+}
 
 impl Mentions {
     /// It works on one thread, because the others may all be waiting for it.
@@ -19,7 +23,7 @@ impl Mentions {
         for document in documents {
             document.visit_all(&mut |document| {
                 for entry in document.entries() {
-                    mentions.0.extend(words_of(entry).map_err(|error| entry.locate(error))?);
+                    mentions.add(entry).map_err(|error| entry.locate(error))?;
                 }
                 Ok(())
             })?;
@@ -28,35 +32,46 @@ impl Mentions {
     }
 
     pub(super) fn has(&self, word: &[u8]) -> bool {
-        self.0.contains(paths::fold(&word.into()).as_bytes())
+        self.words.contains(&folded(word))
+    }
+
+    pub(super) fn walks(&self, word: &[u8]) -> bool {
+        self.walked.contains(&folded(word))
+    }
+
+    fn add(&mut self, entry: Entry<'_>) -> Result<()> {
+        use Namespace::{Acs, Global, Other};
+        let place = entry.place();
+        let may_be_script =
+            matches!(place.namespace, Global | Other | Acs) && place.role == Role::Content;
+        let is_read = may_be_script && !is_private(entry.name()) && !is_for_people(entry.name());
+        let Some(format) = (if is_read { entry.format()? } else { None }) else { return Ok(()) };
+        let mut follows_a_walk = false;
+        let mut keep = |word: &[u8]| {
+            // ZScript includes files relative to its own.
+            let word = folded(word.strip_prefix(b"./").unwrap_or(word));
+            if follows_a_walk {
+                self.walked.insert(word.clone());
+            }
+            follows_a_walk = matches!(&*word, b"wads.findlump" | b"wads.findlumpfullname");
+            if word.iter().any(u8::is_ascii_alphabetic) {
+                self.words.insert(word);
+            }
+        };
+        if format.info().is_text {
+            scan(&entry.read()?, &mut keep);
+        } else if entry.data().head(3)?.starts_with(b"ACS") {
+            entry.read()?.split(|&byte| byte < b' ').for_each(keep);
+        } else if format.info().stage == Stage::Provides {
+            let references = format.format().references(place.name, entry.data(), &entry.context());
+            references.unwrap_or_default().iter().for_each(|used| keep(used.name.as_bytes()));
+        }
+        Ok(())
     }
 }
 
-fn words_of(entry: Entry<'_>) -> Result<HashSet<Vec<u8>>> {
-    use Namespace::{Acs, Global, Other};
-    let place = entry.place();
-    let may_be_script =
-        matches!(place.namespace, Global | Other | Acs) && place.role == Role::Content;
-    let is_read = may_be_script && !is_private(entry.name()) && !is_for_people(entry.name());
-    let format = if is_read { entry.format()? } else { None };
-    let Some(info) = format.map(|format| format.info()) else { return Ok(HashSet::new()) };
-    let mut words = HashSet::new();
-    let mut keep = |word: &[u8]| {
-        // ZScript includes files relative to its own.
-        let word = word.strip_prefix(b"./").unwrap_or(word);
-        if word.iter().any(u8::is_ascii_alphabetic) {
-            words.insert(paths::fold(&word.into()).as_bytes().to_vec());
-        }
-    };
-    if info.is_text {
-        scan(&entry.read()?, &mut keep);
-    } else if entry.data().head(3)?.starts_with(b"ACS") {
-        entry.read()?.split(|&byte| byte < b' ').for_each(keep);
-    } else if let (Stage::Provides, Some(format)) = (info.stage, format) {
-        let references = format.format().references(place.name, entry.data(), &entry.context());
-        references.unwrap_or_default().iter().for_each(|used| keep(used.name.as_bytes()));
-    }
-    Ok(words)
+fn folded(word: &[u8]) -> Vec<u8> {
+    paths::fold(&word.into()).as_bytes().to_vec()
 }
 
 /// A mod's own manual names its files, and asks for none.

@@ -73,8 +73,16 @@ impl Stack {
 
     /// Whether any text or script of the inputs has this word or path in it.
     pub(crate) fn mentions(&self, word: impl AsRef<[u8]>) -> Result<bool> {
-        let mentions = self.mentions.get_or_init(|| Mentions::of(self.inputs()));
-        Ok(mentions.as_ref().map_err(Clone::clone)?.has(word.as_ref()))
+        Ok(self.all_mentions().as_ref().map_err(Clone::clone)?.has(word.as_ref()))
+    }
+
+    /// Whether a script of the inputs reads every lump that has this name or path.
+    pub(crate) fn walks(&self, word: impl AsRef<[u8]>) -> bool {
+        self.all_mentions().as_ref().is_ok_and(|mentions| mentions.walks(word.as_ref()))
+    }
+
+    fn all_mentions(&self) -> &Result<Mentions> {
+        self.mentions.get_or_init(|| Mentions::of(self.inputs()))
     }
 
     /// The engine that the user chose.

@@ -4,10 +4,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use lumpkit_core::{
-    Format, Namespace, Reference, ReferenceKind, Registry, Relation, Scope, ShortName,
+    Format, Name, Namespace, Reference, ReferenceKind, Registry, Relation, Scope, ShortName,
     load::{Family, GroupRule, Loaded, LoadedLump},
     sprite::{self, Slot},
 };
+
+use super::stock;
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -18,9 +20,24 @@ pub(super) struct Survey {
     /// The places in `textures` of each name, in order.
     pub(super) textures_named: HashMap<ShortName, Vec<usize>>,
     /// The places in `textures` of the pictures of each sprite's frame, in order.
-    pub(super) frames: HashMap<([u8; 4], u8), Vec<(usize, Slot)>>,
+    pub(super) frames: HashMap<Frame, Vec<(usize, Slot)>>,
     pub(super) animations: BTreeMap<(ReferenceKind, ShortName), Relation>,
+    /// What is said of each name that holds for some archives' lumps and not for others'.
+    pub(super) provisos: HashMap<ShortName, Vec<Proviso>>,
+    /// The positions of the files in each font's folder.
+    pub(super) fonts: HashMap<Name, Vec<usize>>,
 }
+
+pub(super) struct Proviso {
+    pub(super) kind: ReferenceKind,
+    /// [`Relation::Replaces`] or [`Relation::AltersOwn`].
+    pub(super) relation: Relation,
+    /// The position of the lump that says it.
+    pub(super) lump: usize,
+}
+
+/// A sprite's four letters, and a frame's.
+type Frame = ([u8; 4], u8);
 
 /// A picture that the engine can draw: a lump, or a definition in one.
 pub(super) struct Texture {
@@ -44,6 +61,11 @@ impl Survey {
     pub(super) fn of(loaded: &Loaded, family: Family, registry: &Registry, scope: Scope) -> Self {
         let mut survey = Self::default();
         survey.add_pictures(loaded);
+        for lump in loaded.lumps() {
+            if let Some(font) = lump.visible().path.as_ref().and_then(stock::font_of) {
+                survey.fonts.entry(font).or_default().push(lump.position());
+            }
+        }
         // Each file's lumps are read with the files before it in sight.
         let mut scopes = vec![scope];
         for file in loaded.files() {
@@ -120,6 +142,10 @@ impl Survey {
             (relation @ (Relation::Defines(_) | Relation::Reserves), _, Some(lump)) => {
                 let (lump, file) = (lump.position(), lump.file_number());
                 self.textures.push(Texture { name, kind, lump, relation, file });
+            }
+            (relation @ (Relation::Replaces | Relation::AltersOwn), _, Some(lump)) => {
+                let proviso = Proviso { kind, relation, lump: lump.position() };
+                self.provisos.entry(name).or_default().push(proviso);
             }
             (Relation::AnimatesCount(count), ..) => {
                 let known =

@@ -6,7 +6,7 @@ use lumpkit_core::{
 };
 use rayon::prelude::*;
 
-use super::{key::Key, stack::Stack, survey::Survey};
+use super::{key::Key, stack::Stack, stock, survey::Survey};
 use crate::{Document, Entry, folder::is_private};
 
 pub(crate) struct View<'s> {
@@ -80,7 +80,12 @@ impl<'s> View<'s> {
         let mut used: Vec<_> = possible.iter().copied().filter(is_used_in).collect();
         if !matches!(natural, Graphics | Sounds | Music) {
             if used.is_empty() && format.is_none() {
-                used.extend(usual().filter(|it| *it != Graphics));
+                let head = lump.lump().data.head(stock::HEAD_LEN)?;
+                match stock::namespace_of_content(&head).or_else(usual) {
+                    // A beginning such as `WI` is too little to go by alone.
+                    Some(Graphics) => used.extend([Global, Graphics]),
+                    other => used.extend(other),
+                }
             }
             return Ok(if used.is_empty() { vec![Global] } else { used });
         }
@@ -133,6 +138,8 @@ impl<'s> View<'s> {
             }
             (_, path) => keys.extend(path.clone().filter(|_| with_paths).map(Key::Path)),
         }
+        keys.extend(visible.path.as_ref().and_then(stock::font_of).map(Key::Font));
+        keys.extend(self.hidden_by(lump)?);
         for namespace in self.namespaces_of(lump)? {
             let group = self.group_of(visible.name).filter(|_| namespace == Namespace::Global);
             keys.extend(match (namespace, group.map(|group| (group.names, group.rule))) {
@@ -148,6 +155,32 @@ impl<'s> View<'s> {
             });
         }
         Ok(keys)
+    }
+
+    /// What the game asks for and would get this global lump for, whatever the lump is meant as.
+    fn hidden_by(&self, lump: LoadedLump<'_>) -> Result<Vec<Key>> {
+        let (visible, name) = (lump.visible(), lump.visible().name);
+        if visible.namespace != Namespace::Global {
+            return Ok(Vec::new());
+        }
+        let mut namespaces = Vec::from_iter(stock::namespace_of(name));
+        if self.stack.base_count > 0 {
+            for theirs in self.loaded.named(name).filter(|&it| self.input_of(it).is_none()) {
+                let is_map = theirs.place().role == Role::MapMarker;
+                namespaces.push(if is_map {
+                    Namespace::Maps
+                } else {
+                    self.namespaces_of(theirs)?[0]
+                });
+            }
+        }
+        let key = |namespace| match namespace {
+            Namespace::Maps => Some(Key::Map(name.into())),
+            Namespace::Global if self.group_of(name).is_some() => None,
+            Namespace::Flats => None,
+            _ => visible.answers(namespace).then_some(Key::Named(namespace, name)),
+        };
+        Ok(namespaces.into_iter().filter_map(key).collect())
     }
 }
 

@@ -69,8 +69,9 @@ pub(super) fn merge(
 fn defer(layers: &mut [Layer<'_>], difference: &Difference) -> bool {
     let Difference { key, origins, .. } = difference;
     // Of lumps that are read one after another, the first input's can stay.
-    let first =
-        origins.first().filter(|_| matches!(key, Key::Group(_) | Key::Named(Namespace::Global, _)));
+    let is_sequence =
+        matches!(key, Key::Group(_) | Key::Named(Namespace::Global, _) | Key::Path(_));
+    let first = origins.first().filter(|_| is_sequence);
     let may_stay =
         |it: &Origin| first.is_some_and(|first| first.input == it.input && origins.len() > 1);
     let mut is_new = false;
@@ -109,7 +110,7 @@ fn assemble(
     let (mut overrides, mut embedded) = (Vec::new(), Vec::new());
     for layer in layers {
         embedded.extend(layer.archives()?);
-        let mut own = Archive::with_lumps(container, layer.loose_files());
+        let mut own = Archive::with_lumps(container, layer.loose_files(stack));
         if merged.archive().lumps.is_empty() {
             if layer.input.archive().container().info().id == container.info().id {
                 own.properties = layer.input.archive().properties.clone();
@@ -200,11 +201,12 @@ impl<'d> Layer<'d> {
     }
 
     /// A late lump keeps its file, for its path, unless it would then be read twice.
-    fn loose_files(&self) -> Vec<Lump> {
+    fn loose_files(&self, stack: &Stack) -> Vec<Lump> {
         let is_moved = |index: usize| {
             let entry = self.input.entry(index);
+            let is_all_read = || entry.is_cumulative() || stack.walks(entry.place().name);
             self.late.contains(&index)
-                && (entry.is_cumulative() || entry.place().namespace == Namespace::Maps)
+                && (is_all_read() || entry.place().namespace == Namespace::Maps)
         };
         let kept =
             self.files.iter().filter(|(index, _)| !self.is_whole() && !index.is_some_and(is_moved));

@@ -103,7 +103,7 @@ impl<'d> Merger<'d> {
             if let (Some(_), Some(path)) = (&visible.filter, &visible.path) {
                 merger.filtered.entry(path.clone()).or_default().push(entry);
             }
-            if entry.has_path() && entry.is_cumulative() {
+            if entry.has_path() && merger.is_cumulative(entry) {
                 merger.last_paths.insert((visible.filter, visible.name), entry.name().clone());
             }
         }
@@ -126,7 +126,7 @@ impl<'d> Merger<'d> {
             }
             return Ok(());
         }
-        if entry.is_cumulative() {
+        if self.is_cumulative(entry) {
             if entry.has_path() {
                 lumps[0].name = self.path_after_the_last(entry);
             }
@@ -156,6 +156,13 @@ impl<'d> Merger<'d> {
             }
         }
         Ok(())
+    }
+
+    /// Whether an engine or a script reads every lump of its name.
+    fn is_cumulative(&self, entry: Entry<'_>) -> bool {
+        let place = entry.place();
+        let is_global = place.namespace == Namespace::Global && place.map.is_none();
+        entry.is_cumulative() || (is_global && self.stack.walks(place.name))
     }
 
     /// Whether a lump whose name a later one takes may still be asked for by its path.

@@ -9,6 +9,7 @@ use crate::{
         effect::{Content, Part, are_same},
         key::Key,
         stack::Stack,
+        stock,
         survey::sprite_slots,
         view::View,
     },
@@ -100,7 +101,11 @@ fn first_lost<'p>(
 ) -> Result<Option<&'p Part>> {
     let is_own = |part: &&Part| alone.input_of(alone.loaded.lump(part.lump)).is_some();
     let own_parts: Vec<_> = own.iter().filter(is_own).collect();
-    if !matches!(key, Key::Named(Namespace::Global, _) | Key::Group(_) | Key::Skins) {
+    if let Key::Frame(..) = key {
+        return first_lost_rotation(&own_parts, all);
+    }
+    if !matches!(key, Key::Named(Namespace::Global, _) | Key::Group(_) | Key::Path(_) | Key::Skins)
+    {
         return Ok(own_parts.first().copied().filter(|_| !are_same(own, all).unwrap_or(false)));
     }
     // These may be read one after another, and then each must only still be among them.
@@ -114,12 +119,28 @@ fn first_lost<'p>(
     Ok(None)
 }
 
+/// A frame's parts are rotations, each followed by its picture.
+fn first_lost_rotation<'p>(own: &[&'p Part], all: &[Part]) -> Result<Option<&'p Part>> {
+    for ours in own.windows(2).filter(|pair| matches!(pair[0].content, Content::Sides(..))) {
+        let mut is_kept = false;
+        for theirs in all.windows(2) {
+            is_kept |= ours[0].content.is_same(&theirs[0].content)?
+                && ours[1].content.is_same(&theirs[1].content)?;
+        }
+        if !is_kept {
+            return Ok(Some(ours[0]));
+        }
+    }
+    Ok(None)
+}
+
 /// A sprite's picture is reported by its frame.
 fn is_spoken_for(key: &Key, stack: &Stack) -> Result<bool> {
     match key {
         Key::Named(Namespace::Sprites, name) if !sprite_slots(*name).is_empty() => {
             Ok(!stack.mentions(name)?)
         }
+        Key::Path(path) if stock::font_of(path).is_some() => Ok(true),
         Key::Path(path) if Namespace::of_path(path) != Namespace::Other => {
             Ok(!stack.mentions(path)?)
         }

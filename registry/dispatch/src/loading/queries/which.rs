@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lumpkit_core::{
     Error, Name, Namespace, ReferenceKind, Relation, Result, Role, ShortName,
@@ -8,7 +8,7 @@ use lumpkit_core::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    loading::{stack::Stack, view::View},
+    loading::{effect::Content, sprite_slots, stack::Stack, stock, view::View},
     operation::{Call, Form, Input, InputKind, Operation, OperationInfo, Parameter, Remark},
 };
 
@@ -90,8 +90,46 @@ fn first_is_taken<'l>(lumps: impl IntoIterator<Item = LoadedLump<'l>>) -> Answer
     lumps.into_iter().enumerate().map(|(at, lump)| (lump.position(), at == 0)).collect()
 }
 
+fn marked<'l>(rivals: impl Iterator<Item = LoadedLump<'l>>, taken: &[LoadedLump<'_>]) -> Answers {
+    let is_taken = |position| taken.iter().any(|it| it.position() == position);
+    rivals.map(|lump| (lump.position(), is_taken(lump.position()))).collect()
+}
+
+/// A file that loses its path is still read if all of its name are, as `decorate.txt` is.
+fn answers_by_path(view: &View<'_>, path: &Name) -> Answers {
+    let mut taken = view.taken_at(path);
+    if let Some(last) = taken.last().map(|it| it.visible()) {
+        if last.namespace == Namespace::Global {
+            taken.extend(read_of(view, Namespace::Global, last.name));
+        } else if let Some(font) = last.path.as_ref().and_then(stock::font_of) {
+            let parts = view.font_effect(&font);
+            taken.retain(|file| parts.iter().any(|part| part.lump == file.position()));
+        }
+    }
+    marked(view.loaded.at_path(path), &taken)
+}
+
+fn read_of<'v>(view: &'v View<'_>, namespace: Namespace, name: ShortName) -> Vec<LoadedLump<'v>> {
+    match view.group_of(name).filter(|_| namespace == Namespace::Global) {
+        Some(group) => view.loaded.read_of(group),
+        None => view.taken(namespace, name),
+    }
+}
+
+/// Pictures compete by frame and rotation, so one can lose to others of another name.
+fn mark_covered_sprite(view: &View<'_>, name: ShortName, answers: &mut Answers) {
+    let (slots, Some(&(own, true))) = (sprite_slots(name), answers.first()) else { return };
+    let parts = slots.iter().flat_map(|slot| view.frame_effect(slot.sprite, slot.frame));
+    let drawn: BTreeSet<_> =
+        parts.filter(|it| matches!(it.content, Content::Sides(..))).map(|it| it.lump).collect();
+    if !drawn.is_empty() && !drawn.contains(&own) {
+        answers[0].1 = false;
+        answers.extend(drawn.into_iter().filter(|&lump| lump > own).map(|lump| (lump, true)));
+    }
+}
+
 fn answers(view: &View<'_>, asked: &str) -> Result<BTreeMap<&'static str, Answers>> {
-    let by_path = first_is_taken(view.loaded.at_path(&asked.into()));
+    let by_path = answers_by_path(view, &asked.into());
     let (only, name) = match asked.split_once('/') {
         _ if !by_path.is_empty() && asked.contains(['/', '.']) => {
             return Ok([("path", by_path)].into());
@@ -116,14 +154,12 @@ fn answers(view: &View<'_>, asked: &str) -> Result<BTreeMap<&'static str, Answer
         namespaces.extend(view.namespaces_of(lump)?.first());
     }
     for namespace in namespaces {
-        let taken = match view.group_of(name).filter(|_| namespace == Namespace::Global) {
-            Some(group) => view.loaded.read_of(group),
-            None => view.taken(namespace, name),
-        };
-        let is_taken =
-            |lump: LoadedLump<'_>| taken.iter().any(|it| it.position() == lump.position());
         let rivals = view.loaded.named(name).filter(|lump| lump.visible().answers(namespace));
-        all.insert(namespace.as_str(), rivals.map(|it| (it.position(), is_taken(it))).collect());
+        let mut answers = marked(rivals, &read_of(view, namespace, name));
+        if namespace == Namespace::Sprites {
+            mark_covered_sprite(view, name, &mut answers);
+        }
+        all.insert(namespace.as_str(), answers);
     }
     if only.is_none() {
         add_definitions(view, name, &mut all);
