@@ -217,7 +217,9 @@ pub(super) fn exclusions(root: &Path, given: &[String]) -> Result<Gitignore> {
         for (line, pattern) in (1..).zip(text::utf8(&bytes).within(file.display())?.lines()) {
             let wrong =
                 |error| Error::invalid(error).at_position(Position::Text { line, column: 1 });
-            builder.add_line(None, pattern).map_err(wrong).within(file.display())?;
+            for pattern in pattern.split('\r') {
+                builder.add_line(None, pattern).map_err(wrong).within(file.display())?;
+            }
         }
     }
     for pattern in given {
