@@ -1,5 +1,6 @@
 //! From one kind of archive to another.
 
+mod copies;
 mod flatten;
 mod lay_out;
 mod placing;

@@ -5,7 +5,10 @@ mod layers;
 mod pair;
 mod sprites;
 
-use lumpkit_core::{Archive, Container, Finding, Result};
+use lumpkit_core::{
+    Archive, Container, Finding, Lump, Namespace, Result,
+    load::{Setup, Standing},
+};
 pub use pair::Override;
 pub(crate) use pair::{Order, merge_pair};
 
@@ -64,6 +67,12 @@ fn merge_as_lumps(stack: &Stack, container: &'static dyn Container) -> Result<Me
         losses.extend(shortcomings.losses.into_iter().map(|loss| loss.within(wad.label())));
         wad.replace_archive(archive);
     }
+    let has_flats = |wad: &&Document| {
+        wad.visible(&Setup::showing_all()).iter().any(|lump| lump.answers(Namespace::Flats))
+    };
+    if wads.iter().filter(has_flats).count() > 1 {
+        wads.iter_mut().for_each(mark_start_of_flats);
+    }
     let merge_all = |order| {
         let (mut merged, mut overrides) = (wads[0].clone(), Vec::new());
         for later in &wads[1..] {
@@ -76,6 +85,17 @@ fn merge_as_lumps(stack: &Stack, container: &'static dyn Container) -> Result<Me
     let (archive, overrides, differences) =
         first_that_plays_alike(stack, [Order::InPlace, Order::AsLoaded], merge_all)?;
     Ok((archive, overrides, Shortcomings { losses, differences }))
+}
+
+/// Flats before a lone `F_END` are found only while their WAD has no other flats.
+fn mark_start_of_flats(wad: &mut Document) {
+    let visible = wad.visible(&Setup::showing_all());
+    let mut unmarked = visible.iter().filter(|lump| lump.standing == Standing::AlsoFlat).rev();
+    let Some(last) = unmarked.next() else { return };
+    let run = unmarked.zip((0..last.index).rev()).take_while(|(lump, at)| lump.index == *at);
+    let mut archive = wad.archive().clone();
+    archive.lumps.insert(last.index - run.count(), Lump::empty("FF_START"));
+    wad.replace_archive(archive);
 }
 
 fn merge_as_files(stack: &Stack, container: &'static dyn Container) -> Result<Merged> {

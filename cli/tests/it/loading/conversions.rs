@@ -16,7 +16,8 @@ fn converted(bytes: &[u8]) -> Sandbox {
 }
 
 fn files(sandbox: &Sandbox) -> String {
-    sandbox.names("out.pk3").replace(" .lumpkit/lumpkit.toml", "")
+    let names = sandbox.names("out.pk3");
+    names.split(' ').filter(|it| !it.starts_with(".lumpkit/")).collect::<Vec<_>>().join(" ")
 }
 
 fn bare_patches() -> Sandbox {
@@ -184,4 +185,58 @@ fn a_map_asks_for_a_path_and_a_readme_does_not() {
     ]);
     sandbox.fails("repack map.pk3 -o map.wad", "path textures/walls/red.png would be lost");
     sandbox.ok("repack readme.pk3 -o readme.wad");
+}
+
+#[test]
+fn an_edit_of_either_copy_counts() {
+    for path in ["graphics/WALL.lmp", "patches/WALL.lmp"] {
+        let sandbox = converted(&wad([lump("WALL", picture(1))]));
+        sandbox.write("new.lmp", picture(2));
+        sandbox.ok(&format!("replace out.pk3 {path} new.lmp"));
+        sandbox.ok("repack out.pk3 -o back.wad");
+        assert_eq!(sandbox.lumps("back.wad"), [(b"WALL".to_vec(), picture(2))]);
+    }
+}
+
+#[test]
+fn a_flat_that_is_renamed_or_copied_counts() {
+    let flats = [flat("ZZ", 1), flat("MM", 2), flat("AA", 3)];
+    let sandbox = converted(&wad([animated("ZZ", "AA")]
+        .into_iter()
+        .chain(between("FF_START", "F_END", flats))));
+    sandbox.ok("rename out.pk3 flats/MM NN");
+    sandbox.write("aa.lmp", [3; 4096]);
+    sandbox.ok("add out.pk3 aa.lmp --name textures/AA.lmp");
+    sandbox.ok("remove out.pk3 ANIMATED -o still.pk3");
+    sandbox.ok("repack still.pk3 -o still.wad");
+    assert!(sandbox.names("still.wad").ends_with("TX_START AA TX_END"));
+    sandbox.ok("remove out.pk3 textures/AA.lmp");
+    sandbox.ok("repack out.pk3 -o back.wad");
+    assert_eq!(sandbox.names("back.wad"), "ANIMATED FF_START ZZ NN AA F_END");
+}
+
+#[test]
+fn a_move_beside_a_map_counts() {
+    let sandbox =
+        converted(&wad([room("MAP01", "WALL", &[]), vec![lump("DEHACKED", "#")]].concat()));
+    sandbox.ok("move out.pk3 DEHACKED --before MAP01");
+    sandbox.ok("repack out.pk3 -o back.wad");
+    assert!(sandbox.names("back.wad").starts_with("DEHACKED MAP01 "));
+}
+
+#[test]
+fn a_folder_of_sources_packs_to_a_wad() {
+    let sandbox = Sandbox::new();
+    sandbox.write("top/mod/decorate.txt", "// none");
+    sandbox.write("top/mod/titlepic.lmp", picture(1));
+    sandbox.write("top/mod/lumps/endoom.lmp", [0; 4000]);
+    sandbox.write("top/mod/src/doors.acs", "script 1 {}");
+    sandbox.write("top/mod/sprites/colua0.lmp", picture(1));
+    sandbox.write("top/mod/TEXTURE1.txt", "WALL 8 8\n* PATCH 0 0\n");
+    sandbox.ok("pack top/mod -o mod.wad");
+    sandbox.ok("pack top -o top.wad");
+    assert!(sandbox.names("top.wad").contains("PNAMES"));
+    assert!(sandbox.read("top.wad") == sandbox.read("mod.wad"));
+    sandbox.write("top/mod/old/decorate.txt", LAMP);
+    sandbox.fails("pack top/mod -o mod.wad", "lump DECORATE would be");
 }

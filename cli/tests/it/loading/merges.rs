@@ -178,3 +178,15 @@ fn the_engine_sees_each_merge_as_its_pair() {
         assert_plays_alike(&flat_range(), "a.wad b.wad", output);
     }
 }
+
+#[test]
+fn patches_and_flats_compete_with_or_without_their_markers() {
+    let patch = |name, colour| lump(name, picture(colour));
+    let a = [between("P_START", "P_END", [patch("PX", 1)]), vec![patch("PA", 1), flat("FA", 1)]];
+    let b = [between("P_START", "P_END", [patch("PA", 2)]), vec![flat("FB", 2)]];
+    let [a, b] = [a, b].map(|lumps| wad(lumps.concat().into_iter().chain([Lump::empty("F_END")])));
+    let sandbox = sandbox_with(&[("a.wad", &a), ("b.wad", &b)]);
+    sandbox.ok("merge a.wad b.wad -o m.wad");
+    assert_eq!(sandbox.names("m.wad"), "P_START PX P_END PA FF_START FA FB F_END");
+    assert!(sandbox.lumps("m.wad").contains(&(b"PA".to_vec(), picture(2))));
+}

@@ -1,20 +1,23 @@
 //! A PK3's files as the lumps of a WAD, in the order that an engine loads them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use lumpkit_core::{
-    Archive, Container, Data, Error, Finding, Lump, Name, Namespace, Properties, Property, Result,
+    Archive, Container, Error, Finding, Lump, Name, Namespace, Properties, Property, Result,
     ResultExt, Role, ShortName,
     load::{Setup, Standing, Visible},
     paths,
     text::counted,
 };
 
-use super::verdict::{Shortcomings, first_that_plays_alike};
+use super::{
+    copies::Copies,
+    verdict::{Shortcomings, first_that_plays_alike},
+};
 use crate::{
     Document, Entry,
-    folder::{Restored, Tree},
-    loading::Stack,
+    folder::{Restored, Tree, is_private},
+    loading::{Difference, Key, Stack},
     merge::{Order, merge_pair},
 };
 
@@ -32,25 +35,19 @@ pub(crate) fn flatten(
     container: &'static dyn Container,
     folders: Folders,
 ) -> Result<(Archive, Shortcomings)> {
-    let (stack, flat) = (Stack::of(pk3), Flat::of(pk3, container, folders)?);
-    let orders =
-        if flat.embedded.is_empty() { &[None][..] } else { &[None, Some(Order::AsLoaded)] };
-    let (archive, (), mut differences) =
-        first_that_plays_alike(&stack, orders, |order| Ok((flat.join(pk3, *order)?, ())))?;
-    // An older lumpkit made PK3s that load differently, and their WADs must still come back.
-    if let Some(edited) = &flat.edited_names {
-        let (own, inherited): (Vec<_>, Vec<_>) =
-            differences.into_iter().partition(|it| !it.names.is_disjoint(edited));
-        differences = own;
-        if let Some(first) = inherited.first() {
-            let (ways, example) = (counted(inherited.len(), "way"), first.to_finding().message);
-            let message = format!(
-                "the WAD that it was made from loads differently in {ways}: for one, {example}"
-            );
-            pk3.dispatcher.note(Finding::warning(message).within(pk3.label()));
+    let stack = Stack::of(pk3);
+    let attempt = |heeds_manifest| Flat::of(pk3, container, folders, heeds_manifest)?.judge(&stack);
+    let (mut made, mut notes) = pk3.dispatcher.holding_notes(|| attempt(true));
+    // The manifest's order may not suit what was renamed or added since.
+    let has_manifest = || pk3.entries().filter_map(|it| it.path()).any(|path| is_private(&path));
+    if made.as_ref().is_ok_and(|(_, found)| !found.differences.is_empty()) && has_manifest() {
+        let (plain, its_notes) = pk3.dispatcher.holding_notes(|| attempt(false));
+        if plain.as_ref().is_ok_and(|(_, it)| it.differences.is_empty() && it.losses.is_empty()) {
+            (made, notes) = (plain, its_notes);
         }
     }
-    Ok((archive, Shortcomings { losses: flat.losses, differences }))
+    pk3.dispatcher.note_all(notes);
+    made
 }
 
 struct Flat {
@@ -60,19 +57,37 @@ struct Flat {
     losses: Vec<Finding>,
     /// For a PK3 that was made from a WAD, the names of the files added or removed since.
     edited_names: Option<BTreeSet<ShortName>>,
+    /// For a folder of sources, the names of the files in its root and in `lumps/`.
+    source_names: Option<BTreeSet<ShortName>>,
 }
 
 impl Flat {
-    fn of(pk3: &Document, container: &'static dyn Container, folders: Folders) -> Result<Self> {
+    fn of(
+        pk3: &Document,
+        container: &'static dyn Container,
+        folders: Folders,
+        heeds_manifest: bool,
+    ) -> Result<Self> {
         let is_file = |it: &Entry<'_>| it.place().role == Role::Content || !it.data().is_empty();
         let file = |it: Entry<'_>| Some(Lump::new(it.path()?, it.data().clone()));
         let mut tree = Tree::of_lumps(pk3.entries().filter(is_file).filter_map(file));
-        let restored = pk3.dispatcher.restore(&mut tree).within(pk3.label())?;
+        let mut restored = None;
+        if heeds_manifest {
+            Copies::reunite(&mut tree).within(pk3.label())?;
+            restored = pk3.dispatcher.restore(&mut tree).within(pk3.label())?;
+        }
+        let source_name = |path: Name| {
+            let path = paths::fold(&path);
+            let file = path.as_bytes().strip_prefix(b"lumps/").unwrap_or(path.as_bytes());
+            (!file.contains(&b'/')).then(|| ShortName::of_path(&path))
+        };
+        let source_names = || pk3.entries().filter_map(|it| source_name(it.path()?)).collect();
         let mut flat = Self {
             own: Archive::new(container),
             embedded: Vec::new(),
             losses: lost_extras(&pk3.archive().properties).collect(),
             edited_names: None,
+            source_names: (folders == Folders::Any).then(source_names),
         };
         if let Some(Restored { archive, missing, strays }) = restored {
             flat.own = archive;
@@ -80,12 +95,45 @@ impl Flat {
             flat.edited_names =
                 Some(missing.iter().map(|it| ShortName::of_path(&it.as_str().into())).collect());
         }
-        let unlisted: HashSet<_> = tree.untaken().collect();
+        let unlisted: HashSet<_> =
+            tree.untaken().filter(|path| heeds_manifest || !is_private(path)).collect();
         let is_unlisted =
             |it: &Entry<'_>| is_file(it) && it.path().is_some_and(|it| unlisted.contains(&it));
         let files = flat.sort_out(pk3, &is_unlisted, folders)?;
         container.admit(&mut flat.own, files, pk3.dispatcher.limits()).within(pk3.label())?;
         Ok(flat)
+    }
+
+    /// Makes the WAD, and compares it with the one input of the stack.
+    fn judge(self, stack: &Stack) -> Result<(Archive, Shortcomings)> {
+        let pk3 = &stack.inputs()[0];
+        let warn = |finding: Finding| pk3.dispatcher.note(finding.within(pk3.label()));
+        let orders =
+            if self.embedded.is_empty() { &[None][..] } else { &[None, Some(Order::AsLoaded)] };
+        let (archive, (), mut differences) =
+            first_that_plays_alike(stack, orders, |order| Ok((self.join(pk3, *order)?, ())))?;
+        // An older lumpkit made PK3s that load differently, and their WADs must still come back.
+        if let Some(edited) = &self.edited_names {
+            let inherited: Vec<_> =
+                differences.extract_if(.., |it| it.names.is_disjoint(edited)).collect();
+            if let Some(first) = inherited.first() {
+                let (ways, example) = (counted(inherited.len(), "way"), first.to_finding().message);
+                warn(Finding::warning(format_args!(
+                    "the WAD that it was made from loads differently in {ways}: for one, {example}"
+                )));
+            }
+        }
+        // Sources are there to become lumps, and their paths count only if something asks by them.
+        if let Some(sources) = &self.source_names {
+            let is_meant = |it: &mut Difference| match &it.key {
+                Key::Path(path) => stack.mentions(path).is_ok_and(|is_asked| !is_asked),
+                _ => it.before.is_empty() && it.names.is_subset(sources),
+            };
+            differences
+                .extract_if(.., is_meant)
+                .for_each(|it| warn(Finding::note(it.to_finding().message)));
+        }
+        Ok((archive, Shortcomings { losses: self.losses, differences }))
     }
 
     /// Gives the files that can be lumps, each named as an engine sees it.
@@ -98,19 +146,11 @@ impl Flat {
         let (container, stack) = (self.own.container(), Stack::of(pk3));
         let mut setup = Setup::showing_all();
         setup.game = stack.chosen_game()?.and(stack.setup()?.game);
-        let mut restored: HashMap<_, Vec<Data>> = HashMap::new();
-        for lump in &self.own.lumps {
-            restored.entry(ShortName::new(&lump.name)).or_default().push(lump.data.clone());
-        }
         let (mut files, mut is_seen) = (Vec::new(), vec![false; pk3.archive().lumps.len()]);
         for visible in pk3.visible(&setup) {
             let entry = pk3.entry(visible.index);
             is_seen[visible.index] = true;
-            // A lump that is asked for in two namespaces was given a file in each.
-            let is_equal = |data: &Data| data.same_bytes(entry.data()).unwrap_or(false);
-            if !is_unlisted(&entry)
-                || restored.get(&visible.name).is_some_and(|it| it.iter().any(is_equal))
-            {
+            if !is_unlisted(&entry) {
                 continue;
             }
             if let Some(names) = &mut self.edited_names {

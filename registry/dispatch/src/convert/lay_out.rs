@@ -13,7 +13,10 @@ use lumpkit_core::{
 };
 use rayon::prelude::*;
 
-use super::placing::{Placing, file_name};
+use super::{
+    copies::Copies,
+    placing::{Placing, file_name},
+};
 use crate::{
     Document, MapStyle,
     folder::{Export, Style, safe},
@@ -145,12 +148,14 @@ impl Layout {
         let mut files = files.into_inner().unwrap_or_else(PoisonError::into_inner);
         if !self.copies.is_empty() {
             let mut taken: HashSet<_> = files.iter().map(|(_, it)| fold(&it.name)).collect();
-            let free = self.copies.iter().filter(|(_, path)| taken.insert(fold(path)));
-            files.extend(
-                free.map(|(at, path)| {
-                    (*at, Lump::new(path.clone(), wad.entry(*at).data().clone()))
-                }),
-            );
+            let originals: HashMap<_, _> = files.iter().cloned().collect();
+            let mut copies = Copies::default();
+            for (index, path) in self.copies.iter().filter(|(_, path)| taken.insert(fold(path))) {
+                if let Some(original) = originals.get(index) {
+                    files.push((*index, copies.add(path, original)?));
+                }
+            }
+            files.extend(copies.into_record()?.map(|record| (usize::MAX, record)));
         }
         files.sort_by_key(|(index, _)| *index);
         Ok(Archive::with_lumps(container, files.into_iter().map(|(_, file)| file).collect()))

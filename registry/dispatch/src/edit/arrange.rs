@@ -76,10 +76,12 @@ impl Document {
             }
             let goes_before = matches!(anchor, Anchor::Before(_));
             let beside = document.entry(if goes_before { at } else { at - 1 });
-            let is_beside = |it: &Entry<'_>| {
-                is_moved[it.index()]
-                    && it.place().namespace.in_wad() == beside.place().namespace.in_wad()
+            let markers_of = |it: &Entry<'_>| match it.place().namespace {
+                Namespace::Maps => Namespace::Global,
+                other => other.in_wad(),
             };
+            let is_beside =
+                |it: &Entry<'_>| is_moved[it.index()] && markers_of(it) == markers_of(&beside);
             let moved = document.entries().filter(is_beside).map(|it| it.name().clone()).collect();
             let beside = beside.has_path().then(|| beside.name().clone());
             document.edit(|archive| {

@@ -4,7 +4,7 @@ use std::{collections::HashSet, fs, path::Path};
 
 use lumpkit_core::{
     Archive, Container, Data, Error, Finding, Limit, Lump, Name, Namespace, Properties, Result,
-    ResultExt, text::counted,
+    ResultExt, paths, text::counted,
 };
 
 use super::{
@@ -77,6 +77,9 @@ impl Dispatcher {
         let mut files = Archive::new(if has_paths { container } else { &PlainFolder });
         let mut gather = || -> Result<()> {
             let mut found = tree.take_rest("")?;
+            if !has_paths {
+                leave_top_folder(&mut found);
+            }
             let amendments =
                 self.adopt(&Archive::new(container), &mut found, &Properties::default())?;
             files.container().admit(&mut files, found, self.limits())?;
@@ -120,6 +123,16 @@ pub(crate) struct Restored {
     pub(crate) missing: Vec<String>,
     /// What was added to maps' files, and is left out.
     pub(crate) strays: Vec<Finding>,
+}
+
+/// Files are converted by their folder, which they must then be named from.
+fn leave_top_folder(files: &mut [Lump]) {
+    let top = paths::fold(&paths::outline(files).top_folder);
+    for file in
+        files.iter_mut().filter(|it| paths::fold(&it.name).as_bytes().starts_with(top.as_bytes()))
+    {
+        file.name = paths::below(&file.name, paths::depth_of(top.as_bytes()));
+    }
 }
 
 /// A lump that another hid must not come back because that one was removed.

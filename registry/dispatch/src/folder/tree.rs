@@ -149,6 +149,11 @@ impl Tree {
         self.files.contains_key(normal(path).to_ascii_lowercase().as_bytes())
     }
 
+    pub(crate) fn data_mut(&mut self, path: &str) -> Option<&mut Data> {
+        let rivals = self.files.get_mut(normal(path).to_ascii_lowercase().as_bytes())?;
+        rivals.first_mut()?.data.as_mut().ok()
+    }
+
     pub(crate) fn remove(&mut self, path: &str) {
         self.files.remove(normal(path).to_ascii_lowercase().as_bytes());
     }

@@ -131,6 +131,12 @@ impl Comparison<'_> {
         if family == Family::Vanilla && self.old.stack.chosen_family()?.is_none() {
             return Ok(matches!(key, Key::Floor(_)) && new.is_empty());
         }
+        if let (Family::Boom, Key::Floor(name) | Key::Named(Namespace::Global, name)) =
+            (family, key)
+            && self.is_newly_marked_flat(*name)?
+        {
+            return Ok(false);
+        }
         let is_reserved = |parts: &[Part]| {
             matches!(parts, [Part { content: Content::Definition(Relation::Reserves), .. }, ..])
         };
@@ -155,6 +161,18 @@ impl Comparison<'_> {
             }
             _ => true,
         })
+    }
+
+    /// Boom finds no flats before a lone `F_END`, so an archive that has them was not made for it.
+    fn is_newly_marked_flat(&self, name: ShortName) -> Result<bool> {
+        let old =
+            self.old.loaded.named(name).next().filter(|it| it.visible().answers(Namespace::Global));
+        match (old, self.new.loaded.find(Namespace::Flats, name)) {
+            (Some(old), Some(new)) if self.strictness == Strictness::Play => {
+                old.lump().data.same_bytes(&new.lump().data)
+            }
+            _ => Ok(false),
+        }
     }
 
     /// A file that has a name is asked for by that, unless something spells out its path.

@@ -61,6 +61,16 @@ enum Key {
     Path(Name),
 }
 
+impl Key {
+    fn name_of(entry: Entry<'_>) -> Option<Self> {
+        Some(match contested_name(entry)? {
+            // Engines take no notice of a WAD's patch markers.
+            (Namespace::Patches, name) if !entry.has_path() => Self::Name(Namespace::Global, name),
+            (namespace, name) => Self::Name(namespace, name),
+        })
+    }
+}
+
 struct Merger<'d> {
     earlier: &'d Document,
     later: &'d Document,
@@ -97,9 +107,7 @@ impl<'d> Merger<'d> {
         };
         for visible in earlier.visible(&Setup::showing_all()) {
             let entry = earlier.entry(visible.index);
-            merger
-                .rivals
-                .extend(contested_name(entry).map(|(space, name)| (Key::Name(space, name), entry)));
+            merger.rivals.extend(Key::name_of(entry).map(|key| (key, entry)));
             if let (Some(_), Some(path)) = (&visible.filter, &visible.path) {
                 merger.filtered.entry(path.clone()).or_default().push(entry);
             }
@@ -140,8 +148,7 @@ impl<'d> Merger<'d> {
         }
         let by_path =
             entry.has_path().then(|| self.rivals.get(&Key::Path(paths::fold(entry.name()))));
-        let by_name = contested_name(entry)
-            .and_then(|(space, name)| self.rivals.get(&Key::Name(space, name)));
+        let by_name = Key::name_of(entry).and_then(|key| self.rivals.get(&key));
         match (by_path.flatten().copied(), by_name.copied()) {
             (Some(rival), _) => self.replace(rival, entry, lumps)?,
             (_, Some(rival)) if !self.is_worth_keeping(rival)? => {
