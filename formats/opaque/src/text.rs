@@ -1,8 +1,8 @@
 //! Text lumps, known by their names.
 
 use lumpkit_core::{
-    Candidate, Claim, Confidence, Context, Data, Format, FormatInfo, Limit, Reference, Result,
-    ShortName,
+    Candidate, Claim, Confidence, Context, Data, Format, FormatInfo, Limit, Namespace, Reference,
+    Result, ShortName,
     load::{GroupRule, LumpGroup},
 };
 
@@ -103,7 +103,9 @@ impl Format for Text {
         if lump.map.is_some() && lump.name.is_any(self.in_map) {
             return Confidence::Certain.when(true, "has this name in a map");
         }
-        let is_named = self.cumulative.iter().chain(self.single).any(|name| lump.is_named(name))
+        let is_global = lump.map.is_none() && lump.namespace.in_wad() == Namespace::Global;
+        let is_named = (is_global
+            && (lump.name.is_any(self.cumulative) || lump.name.is_any(self.single)))
             || self.extensions.iter().any(|extension| lump.has_extension(extension));
         if is_named {
             // A picture may be called OPTIONS too.

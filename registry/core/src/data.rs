@@ -6,7 +6,10 @@ use std::{
     io::{self, Read, Write},
     ops::Range,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU32, Ordering},
+    },
     time::SystemTime,
 };
 
@@ -33,6 +36,25 @@ struct DiskFile {
     /// Absent for the files of a folder, which can outnumber the handles a process may hold.
     handle: Option<RandomAccessFile>,
     stamp: Stamp,
+    reads: AtomicU32,
+    content: OnceLock<Option<Vec<u8>>>,
+}
+
+impl DiskFile {
+    /// All of a small file that is read often, which is quicker than a system call for each lump.
+    fn content(&self) -> Option<&[u8]> {
+        const LARGEST: u64 = 4 << 20;
+        const OFTEN: u32 = 512;
+        let handle = self.handle.as_ref().filter(|_| self.stamp.len <= LARGEST)?;
+        if self.content.get().is_none() && self.reads.fetch_add(1, Ordering::Relaxed) < OFTEN {
+            return None;
+        }
+        let read = || {
+            let mut bytes = vec![0; self.stamp.len as usize];
+            handle.read_exact_at(0, &mut bytes).ok().map(|()| bytes)
+        };
+        self.content.get_or_init(read).as_deref()
+    }
 }
 
 #[derive(PartialEq)]
@@ -85,7 +107,13 @@ impl Data {
     }
 
     fn of_file(path: PathBuf, handle: Option<RandomAccessFile>, metadata: &Metadata) -> Self {
-        let file = DiskFile { path, handle, stamp: metadata.into() };
+        let file = DiskFile {
+            path,
+            handle,
+            stamp: metadata.into(),
+            reads: 0.into(),
+            content: OnceLock::new(),
+        };
         Self { source: Source::File(Arc::new(file)), range: 0..metadata.len() }
     }
 
@@ -134,7 +162,12 @@ impl Data {
     /// The first `count` bytes, or all if there are fewer.
     pub fn head(&self, count: usize) -> Result<Cow<'_, [u8]>> {
         let count = self.len().min(count as u64) as usize;
-        if let Source::Memory(bytes) = &self.source {
+        let at_hand = match &self.source {
+            Source::Memory(bytes) => Some(&bytes[..]),
+            Source::File(file) => file.content(),
+            Source::Packed(_) => None,
+        };
+        if let Some(bytes) = at_hand {
             return Ok(Cow::Borrowed(&bytes[self.range.start as usize..][..count]));
         }
         let mut bytes = Vec::new();
@@ -322,6 +355,16 @@ mod tests {
         assert_eq!(*inner.bytes().unwrap(), *b"cd");
         assert!(data.slice(4, 3).is_none());
         assert!(data.slice(u64::MAX, 2).is_none());
+    }
+
+    #[test]
+    fn a_file_that_is_read_often_gives_the_same_bytes() {
+        let (file, bytes) = (tempfile::NamedTempFile::new().unwrap(), b"0123456789".repeat(200));
+        fs::write(&file, &bytes).unwrap();
+        let data = Data::open(&file).unwrap();
+        for (at, expected) in (0..).zip(bytes.windows(3)) {
+            assert_eq!(*data.slice(at, 3).unwrap().bytes().unwrap(), *expected);
+        }
     }
 
     #[test]
