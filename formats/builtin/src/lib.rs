@@ -36,6 +36,8 @@ pub mod formats {
     pub use lumpkit_texture as texture;
     #[cfg(feature = "things")]
     pub use lumpkit_things as things;
+    #[cfg(feature = "udmf")]
+    pub use lumpkit_udmf as udmf;
     #[cfg(feature = "wad")]
     pub use lumpkit_wad as wad;
 }
@@ -83,6 +85,8 @@ const FORMATS: &[fn(&mut Registry) -> Result<()>] = &[
     lumpkit_texture::register,
     #[cfg(feature = "things")]
     lumpkit_things::register,
+    #[cfg(feature = "udmf")]
+    lumpkit_udmf::register,
     #[cfg(feature = "wad")]
     lumpkit_wad::register,
 ];

@@ -64,7 +64,6 @@ pub(crate) const FORMATS: &[Text] = &[
         groups: &[in_order(&["SNDINFO"])],
         ..text("sndinfo", "txt", "Sound definitions")
     },
-    Text { in_map: &["TEXTMAP"], ..text("udmf", "txt", "Map in the Universal Doom Map Format") },
     Text { in_map: &["SCRIPTS"], extensions: &["acs"], ..text("acs-source", "acs", "ACS source") },
     Text {
         cumulative: &["GAMECONF"],

@@ -86,7 +86,6 @@ fn node_lumps_are_known_inside_maps_only() {
     let in_map = |name, bytes| detect_in(Some(MapFormat::Udmf), name, bytes);
     assert_eq!(in_map("REJECT", b"MThd").as_deref(), Some("reject.lmp"));
     assert_eq!(in_map("ZNODES", b"XGLN").as_deref(), Some("nodes.lmp"));
-    assert_eq!(in_map("TEXTMAP", b"").as_deref(), Some("udmf.txt"));
     assert_eq!(detect("REJECT", &[0; 8]), None);
 }
 

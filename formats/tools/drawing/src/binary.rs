@@ -5,7 +5,7 @@ use lumpkit_map::{DoomLinedef, HexenLinedef, Record, Vertex};
 use lumpkit_specials::Table;
 use lumpkit_things::{DoomThing, ExtendedThing, HexenThing};
 
-use crate::plan::{LineKind, Plan, Thing, read_lump};
+use crate::plan::{LineKind, Plan, Thing, read_lump, triggers_of};
 
 fn records<R: Record>(context: &Context<'_>) -> Result<Vec<R>> {
     R::read_all(&read_lump(R::LUMP, context)?).within(R::LUMP)
@@ -48,8 +48,6 @@ fn things(format: MapFormat, context: &Context<'_>) -> Result<Vec<Thing>> {
 }
 
 fn thing(ExtendedThing { x, y, kind, tid, .. }: ExtendedThing, table: Table) -> Thing {
-    // Without a special, the arguments are the settings of a light or the like.
-    let slots = table.slots().filter(|(_, slot)| slot.action.special.0 != 0);
-    let triggers = slots.map(|(trigger, slot)| format!("{trigger}: {slot}")).collect();
+    let triggers = triggers_of(table);
     Thing { at: [x.into(), y.into()], kind: kind.into(), tid: tid.into(), triggers }
 }

@@ -1,6 +1,7 @@
 //! What is drawn of a map, whatever its format.
 
 use lumpkit_core::{Context, Error, Limit, Result};
+use lumpkit_specials::Table;
 
 /// Map units east and north.
 pub(crate) type Point = [f64; 2];
@@ -78,6 +79,13 @@ impl Thing {
         let triggers: String = triggers.iter().map(|trigger| format!("\n  {trigger}")).collect();
         format!("thing {index}: type {kind}{tid}, at {x},{y}{triggers}")
     }
+}
+
+/// What [`Thing::triggers`] holds for a table.
+pub(crate) fn triggers_of(table: Table) -> Vec<String> {
+    // Without a special, the arguments are the settings of a light or the like.
+    let slots = table.slots().filter(|(_, slot)| slot.action.special.0 != 0);
+    slots.map(|(trigger, slot)| format!("{trigger}: {slot}")).collect()
 }
 
 /// The bytes of one of the map's lumps.

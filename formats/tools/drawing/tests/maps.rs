@@ -92,7 +92,7 @@ fn udmf_is_read_as_editors_write_it() {
     );
 
     for (text, expected) in [
-        ("\nvertex { x = 1 }", "TEXTMAP: line 2, column 1: this is not a block"),
+        ("\nvertex { x = 1 }", "TEXTMAP: line 2, column 14: expected `;`"),
         ("vertex { x = nan; y = 0; }", "TEXTMAP: line 1, column 1: the block has no usable x"),
     ] {
         let error = udmf(text).unwrap_err().to_string();

@@ -1,0 +1,143 @@
+use lumpkit_core::{
+    Candidate, Claim, Codec, Confidence, Context, Error, Finding, Format, FormatInfo, Result, Side,
+    json::{self, Json, json},
+    text::Printable,
+};
+
+use crate::{
+    Block, Editor, Textmap, Value, check,
+    form::{Contents, Fields, differences, fields_of, unequal_parts},
+    schema,
+    syntax::is_in_word,
+};
+
+/// The codec of TEXTMAP.
+#[derive(Debug, Clone, Copy)]
+pub struct Udmf;
+
+impl Format for Udmf {
+    fn info(&self) -> FormatInfo {
+        FormatInfo::new("udmf", "Map in the Universal Doom Map Format").text().with_extension("txt")
+    }
+
+    fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
+        let is_textmap = lump.map.is_some() && lump.name == "TEXTMAP";
+        Confidence::Certain.when(is_textmap, "has this name in a map")
+    }
+}
+
+impl Codec for Udmf {
+    type Value = Textmap;
+
+    fn decode(&self, bytes: &[u8], _: &Context<'_>) -> Result<Textmap> {
+        Ok(bytes.to_vec().into())
+    }
+
+    fn encode(&self, map: &Textmap, _: &Context<'_>) -> Result<Vec<u8>> {
+        Ok(map.as_bytes().into())
+    }
+
+    fn check(&self, bytes: &[u8], _: &Context<'_>) -> Vec<Finding> {
+        check::check(bytes)
+    }
+
+    fn summarise(&self, map: &Textmap, _: &Context<'_>) -> Result<Json> {
+        let contents = Contents::of(map)?;
+        let mut summary = contents.global_fields();
+        for (kind, blocks) in &contents.blocks {
+            let row = |(index, block): (usize, &Block<'_>)| json!({"index": index, "fields": described(&fields_of(block.fields()))});
+            summary.insert(kind.clone(), blocks.iter().enumerate().map(row).collect());
+        }
+        Ok(summary.into())
+    }
+
+    fn update(&self, map: Textmap, edited: Json) -> Result<Textmap> {
+        map.updated(edited)
+    }
+
+    /// The key is `namespace`, `sidedef/3/texturemiddle`, or `thing/0` for a whole block.
+    fn set(&self, map: Textmap, key: &str, new: Option<&str>) -> Result<Textmap> {
+        let key = key.trim().to_ascii_lowercase();
+        if let [kind, index, key] = key.split('/').collect::<Vec<_>>()[..] {
+            return set_field(&map, kind, index, key, new);
+        }
+        let mut edited = map.to_json()?;
+        json::set(&mut edited, &key, new)?;
+        map.updated(edited)
+    }
+
+    fn compare(&self, old: Side<'_, Textmap>, new: Side<'_, Textmap>) -> Result<Vec<String>> {
+        let (old, new) = (Contents::of(old.value)?, Contents::of(new.value)?);
+        let mut lines = changed_fields(&old.global_fields(), &new.global_fields());
+        let added = new.blocks.keys().filter(|kind| !old.blocks.contains_key(*kind));
+        for kind in old.blocks.keys().chain(added) {
+            let [old, new] = [&old, &new].map(|contents| {
+                Vec::from_iter(contents.of_kind(kind).iter().map(|it| fields_of(it.fields())))
+            });
+            let (old_part, new_part) = unequal_parts(&old, &new);
+            for index in old_part.start..old_part.end.max(new_part.end) {
+                let changes = match (old_part.contains(&index), new_part.contains(&index)) {
+                    (true, true) => changed_fields(&old[index], &new[index]),
+                    (true, false) => vec![format!("removed ({})", described(&old[index]))],
+                    (false, _) => vec![format!("added ({})", described(&new[index]))],
+                };
+                lines.extend(changes.iter().map(|change| format!("{kind} {index}: {change}")));
+            }
+        }
+        Ok(lines)
+    }
+}
+
+/// Sets one field without making the JSON form of the whole map.
+fn set_field(
+    map: &Textmap,
+    kind: &str,
+    index: &str,
+    key: &str,
+    new: Option<&str>,
+) -> Result<Textmap> {
+    let contents = Contents::of(map)?;
+    let blocks = contents.of_kind(kind);
+    let Some(block) = index.parse().ok().and_then(|index: usize| blocks.get(index)) else {
+        let (kind, index) = (Printable(kind), Printable(index));
+        return Err(Error::not_found(format_args!("there is no {kind} {index}"))
+            .advise(format_args!("the map has {}, counted from 0", blocks.len())));
+    };
+    if key.is_empty() || !key.bytes().all(is_in_word) {
+        return Err(Error::invalid(format_args!("`{}` is not a key", Printable(key))));
+    }
+    let [old] = block.get([key]);
+    if new.is_none() && old.is_none() {
+        return Err(Error::not_found(format_args!("{kind} {index} has no `{key}`")));
+    }
+    let value = new.map(|text| schema::typed_value(key, old.as_ref(), text)).transpose()?;
+    let mut editor = Editor::new(map);
+    editor.set(block, [(key, value)]);
+    let edited = editor.finish();
+    if key.starts_with("lumpkit_") {
+        edited.things()?;
+    }
+    Ok(edited)
+}
+
+fn cell(value: Option<&Json>) -> String {
+    match value.map(Value::from_json) {
+        Some(Ok(Value::Text(text))) => Printable(text).to_string(),
+        Some(Ok(value)) => value.to_string(),
+        _ => "none".into(),
+    }
+}
+
+fn changed_fields(old: &Fields, new: &Fields) -> Vec<String> {
+    let line = |key| format!("{key} {} -> {}", cell(old.get(key)), cell(new.get(key)));
+    differences(old, new).map(line).collect()
+}
+
+/// As `x 8.5, type 3001, ambush`.
+fn described(fields: &Fields) -> String {
+    let describe = |(key, value): (&String, &Json)| match value {
+        Json::Bool(true) => key.clone(),
+        _ => format!("{key} {}", cell(Some(value))),
+    };
+    fields.iter().map(describe).collect::<Vec<_>>().join(", ")
+}
