@@ -43,7 +43,11 @@ static DISPATCHER: LazyLock<Dispatcher> = LazyLock::new(|| {
 });
 
 /// An archive with a lump of every format that has a codec.
-static SAMPLES: LazyLock<Document> = LazyLock::new(|| open("samples.wad"));
+static SAMPLES: LazyLock<Document> = LazyLock::new(|| {
+    let mut archive = open("samples.wad").archive().clone();
+    archive.lumps.extend(open("stored/v1.2/tables.wad").archive().lumps.iter().cloned());
+    DISPATCHER.document(archive, "samples.wad")
+});
 
 fn open(fixture: &str) -> Document {
     DISPATCHER.open(testdata(fixture)).expect("the fixture opens")

@@ -1,4 +1,4 @@
-//! Plays archives in a real engine, through `tests/engine/play.py`.
+//! Plays archives in a real engine, through `play.py` or `play.zs` in `tests/engine`.
 //!
 //! Tests that use it need `LUMPKIT_PYTHON` and `DOOMWADDIR`, so they are `#[ignore]`d.
 
@@ -10,7 +10,10 @@ use std::{
     process::Command,
 };
 
+use lumpkit_core::Lump;
 use serde::{Deserialize, Serialize};
+
+use crate::gzdoom;
 
 /// Console commands, then buttons held for some tics.
 #[derive(Serialize, Debug, Clone)]
@@ -99,17 +102,18 @@ pub(crate) struct Actor {
 /// A frame for each filmed step of a scene, until the level ends or the player dies.
 pub(crate) type Film = Vec<Frame>;
 
-/// ZDoom 2.8, and the files that it loads.
+/// ZDoom 2.8 or GZDoom, and the files that it loads.
 #[derive(Debug, Clone)]
 pub(crate) struct Engine {
     iwad: PathBuf,
     files: Vec<PathBuf>,
     detailed: bool,
+    is_gzdoom: bool,
 }
 
 impl Engine {
     pub(crate) fn new(iwad: impl Into<PathBuf>) -> Self {
-        Self { iwad: iwad.into(), files: Vec::new(), detailed: false }
+        Self { iwad: iwad.into(), files: Vec::new(), detailed: false, is_gzdoom: false }
     }
 
     /// Freedoom Phase 2 with an archive on top.
@@ -127,6 +131,12 @@ impl Engine {
         Self { detailed: true, ..self }
     }
 
+    /// Plays in GZDoom if `is_gzdoom`. Its frames have no screen, and its scenes must not end
+    /// their levels. It also has the commands `save`, `load`, `changemap MAP` and `killat X Y`.
+    pub(crate) fn gzdoom(self, is_gzdoom: bool) -> Self {
+        Self { is_gzdoom, ..self }
+    }
+
     /// Plays the scenes in one run, and gives a film of each that has at least one frame. It
     /// panics, with the engine's log, if the engine stops.
     pub(crate) fn play(&self, scenes: &[Scene]) -> Vec<Film> {
@@ -135,6 +145,40 @@ impl Engine {
 
     /// As [`play`](Self::play), with all that the engine printed.
     pub(crate) fn play_with_log(&self, scenes: &[Scene]) -> (Vec<Film>, String) {
+        let (films, log) =
+            if self.is_gzdoom { self.play_in_gzdoom(scenes) } else { self.play_in_vizdoom(scenes) };
+        assert_all_filmed(scenes, &films);
+        (films, log)
+    }
+
+    fn play_in_gzdoom(&self, scenes: &[Scene]) -> (Vec<Film>, String) {
+        let mut script = String::new();
+        for Scene { map, steps } in scenes {
+            script += &format!("scene {map}\n");
+            for Step { commands, buttons, tics, is_filmed } in steps {
+                let commands: String = commands.iter().map(|it| format!("|{it}")).collect();
+                script += &format!("step|{tics}|{is_filmed}|{}{commands}\n", buttons.join(" "));
+            }
+        }
+        let mut probe = vec![
+            Lump::new("zscript.probe", include_str!("../engine/play.zs")),
+            Lump::new("mapinfo.probe", "gameinfo { addeventhandlers = \"Director\" }"),
+            Lump::new("probe/scenes", script.into_bytes()),
+        ];
+        probe.extend(self.detailed.then(|| Lump::new("probe/detailed", "yes")));
+        let (mut films, mut log) = (Vec::<Film>::new(), String::new());
+        for line in gzdoom::run(&self.iwad, &self.files, probe, &["+map", &scenes[0].map]) {
+            match line.strip_prefix("FRAME ") {
+                Some(frame) => films.last_mut().unwrap().push(serde_json::from_str(frame).unwrap()),
+                None if line == "SCENE" => films.push(Film::new()),
+                None => log += &format!("{line}\n"),
+            }
+        }
+        assert!(!log.contains("UNKNOWN COMMAND") && !log.contains("Script "), "{log}");
+        (films, log)
+    }
+
+    fn play_in_vizdoom(&self, scenes: &[Scene]) -> (Vec<Film>, String) {
         let scratch = tempfile::tempdir().unwrap();
         let at = |name: &str| scratch.path().join(name);
         // The engine's arguments are split at spaces, which the folders above might hold.
@@ -162,9 +206,7 @@ impl Engine {
             .unwrap();
         let log = String::from_utf8_lossy(&fs::read(at("log")).unwrap()).into_owned();
         assert!(status.success(), "the engine stopped:\n{log}");
-        let films: Vec<_> = serde_json::from_slice(&fs::read(at("films.json")).unwrap()).unwrap();
-        assert_all_filmed(scenes, &films);
-        (films, log)
+        (serde_json::from_slice(&fs::read(at("films.json")).unwrap()).unwrap(), log)
     }
 
     /// Asserts that the engine starts, and that the player gets somewhere in a map.

@@ -5,6 +5,6 @@ mod boundaries;
 mod conversions;
 mod gzdoom;
 mod merges;
-mod pieces;
+pub(crate) mod pieces;
 mod queries;
 mod random;

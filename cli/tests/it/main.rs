@@ -9,6 +9,7 @@ mod engine;
 mod fastspr;
 mod folders;
 mod gallery;
+mod gzdoom;
 mod limits;
 mod loading;
 mod media;

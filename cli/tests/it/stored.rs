@@ -54,3 +54,14 @@ fn json_forms_encode_to_their_lumps() {
         assert!(codec.info().is_text || lump == *entry.read().unwrap(), "{entry}");
     }
 }
+
+#[test]
+fn a_udmf_map_keeps_its_tables() {
+    let sandbox = stored("v1.2");
+    assert_eq!(
+        sandbox.ok("things list tables.wad --json").stdout.as_bytes(),
+        sandbox.read("things.jsonl")
+    );
+    sandbox.ok("check tables.wad");
+    sandbox.ok("things bake tables.wad -o play.wad --engine gzdoom");
+}

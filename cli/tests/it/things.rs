@@ -3,10 +3,13 @@
 mod baking;
 mod checks;
 mod commands;
+mod games;
+mod gzdoom;
 mod line_types;
 mod real_maps;
 mod scripts;
 mod triggers;
+mod udmf;
 
 use lumpkit_core::{Archive, Lump, json::Json};
 use lumpkit_map::Record;

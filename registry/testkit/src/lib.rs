@@ -39,7 +39,7 @@ pub fn python() -> PathBuf {
     existing(from_variable("LUMPKIT_PYTHON"))
 }
 
-/// GZDoom 4.14, which `LUMPKIT_GZDOOM` names it. No package has it, so CI runs no test that needs it.
+/// GZDoom 4.14, which `LUMPKIT_GZDOOM` names. No package has it, so CI runs no test that needs it.
 pub fn gzdoom() -> PathBuf {
     existing(from_variable("LUMPKIT_GZDOOM"))
 }

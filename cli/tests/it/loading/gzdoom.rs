@@ -1,15 +1,12 @@
 //! GZDoom's own lookups agree with the load model.
 //!
-//! `LUMPKIT_GZDOOM` names the program, and `LUMPKIT_MODS` the archives to load over Freedoom, with
-//! `:` between them. It needs Xvfb.
+//! `LUMPKIT_MODS` names the archives to load over Freedoom, with `:` between them.
 #![cfg(unix)]
 
 use std::{
     collections::BTreeSet,
     env,
-    fs::File,
     path::{Path, PathBuf},
-    process::Command,
     sync::Arc,
 };
 
@@ -19,7 +16,7 @@ use lumpkit::{
 };
 
 use super::pieces::{lump, pk3};
-use crate::support::Sandbox;
+use crate::{gzdoom, support::Sandbox};
 
 /// Those that ZScript can ask in, with its names for them.
 const NAMESPACES: [(Namespace, &str); 12] = [
@@ -52,6 +49,7 @@ class Probe : StaticEventHandler {
             if (found >= 0) answer = String.Format("%s %d", Wads.GetLumpFullName(found).MakeLower(), Wads.GetLumpLength(found));
             Console.PrintfEx(PRINT_HIGH | PRINT_NONOTIFY, "ANSWER %s", answer);
         }
+        Console.PrintfEx(PRINT_HIGH | PRINT_NONOTIFY, "END");
     }
 }
 "#;
@@ -89,13 +87,13 @@ fn every_name_and_path_is_found_as_in_gzdoom() {
     let sandbox = Sandbox::new();
     let spaces = NAMESPACES.map(|(_, name)| format!("Wads.{name}")).join(", ");
     let probe = |questions: &str| {
-        pk3([
+        vec![
             lump("zscript.probe", PROBE.replace("SPACES", &spaces)),
             lump("mapinfo.probe", "gameinfo { addeventhandlers = \"Probe\" }"),
             lump("probe/questions", questions),
-        ])
+        ]
     };
-    sandbox.write("probe.pk3", probe(""));
+    sandbox.write("probe.pk3", pk3(probe("")));
     let own = ["gzdoom.pk3", "game_support.pk3"].map(|name| program.with_file_name(name));
     let loaded = load(
         &[&own[..], std::slice::from_ref(&iwad), &mods, &[sandbox.path("probe.pk3")]].concat(),
@@ -117,22 +115,8 @@ fn every_name_and_path_is_found_as_in_gzdoom() {
     }
     questions
         .extend(paths.iter().map(|it| (format!("Z{it}"), described(loaded.at_path(it).next()))));
-    sandbox.write(
-        "probe.pk3",
-        probe(&questions.iter().map(|(it, _)| format!("{it}\n")).collect::<String>()),
-    );
-
-    let log = File::create(sandbox.path("log")).unwrap();
-    let mut engine = Command::new("xvfb-run");
-    engine.args(["--auto-servernum", "timeout", "--signal=KILL", "240"]).arg(&program);
-    engine.args(["-nosound", "-stdout", "-noautoload", "-nowidescreen", "-config", "own.ini"]);
-    engine.args(["-width", "320", "-height", "200"]);
-    engine.arg("-iwad").arg(&iwad).arg("-file").args(&mods).arg("probe.pk3");
-    engine.args(["+vid_fullscreen", "0", "+vid_preferbackend", "0", "+wait 2; quit"]);
-    engine.env("HOME", sandbox.path(".")).current_dir(sandbox.path("."));
-    engine.stdout(log.try_clone().unwrap()).stderr(log).status().unwrap();
-
-    let log = String::from_utf8_lossy(&sandbox.read("log")).into_owned();
+    let asked: String = questions.iter().map(|(it, _)| format!("{it}\n")).collect();
+    let log = gzdoom::run(&iwad, &mods, probe(&asked), &[]).join("\n");
     let answers: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("ANSWER ")).collect();
     assert!(!names.is_empty() && answers.len() == questions.len(), "{log}");
     let wrong: Vec<_> =

@@ -21,11 +21,11 @@ fn archive(container: &'static dyn Container, lumps: impl IntoIterator<Item = Lu
     Archive::with_lumps(container, lumps.into_iter().collect()).to_bytes().unwrap()
 }
 
-pub(super) fn wad(lumps: impl IntoIterator<Item = Lump>) -> Vec<u8> {
+pub(crate) fn wad(lumps: impl IntoIterator<Item = Lump>) -> Vec<u8> {
     archive(&Wad, lumps)
 }
 
-pub(super) fn pk3(lumps: impl IntoIterator<Item = Lump>) -> Vec<u8> {
+pub(crate) fn pk3(lumps: impl IntoIterator<Item = Lump>) -> Vec<u8> {
     archive(&Pk3, lumps)
 }
 

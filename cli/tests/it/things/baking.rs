@@ -4,7 +4,7 @@ use lumpkit_core::Lump;
 use lumpkit_things::HexenThing;
 
 use super::{doom_map, records, sandbox_with, with_source};
-use crate::support::Sandbox;
+use crate::{loading::pieces, support::Sandbox};
 
 /// A sandbox in which each of these things has a special for a trigger.
 fn with_special(mut lumps: Vec<Lump>, kinds: &[u16], trigger: &str) -> Sandbox {
@@ -62,7 +62,7 @@ fn classes_come_from_decorate_however_it_was_saved() {
     {
         let sandbox =
             with_special(vec![Lump::new("DECORATE", text.as_str())], &[500, 3001], "pain");
-        assert!(!sandbox.ok("things bake in.wad -o out.wad").stderr.contains("warning"));
+        assert!(!sandbox.ok("things bake in.wad -o out.wad").stderr.contains("MAP01: thing"));
         let baked = last_lump(&sandbox, "out.wad")[1].to_lowercase();
         assert!(baked.contains(": ogre 20000") && baked.contains(": imp2 20001"), "{baked}");
     }
@@ -93,6 +93,95 @@ fn what_cannot_hold_is_said_by_thing() {
         let report =
             with_special(Vec::new(), kinds, trigger).ok("things bake in.wad -o out.wad").stderr;
         assert!(report.contains(&format!("warning: in.wad: MAP01: {message}")), "{report}");
-        assert_eq!(report.matches("warning").count(), 1, "{report}");
+        assert_eq!(report.matches("warning: in.wad: MAP01").count(), 1, "{report}");
+    }
+}
+
+#[test]
+fn a_subclass_comes_with_what_it_loses_in_gzdoom() {
+    let sandbox = with_special(Vec::new(), &[3001], "pain");
+    let report = sandbox.ok("things bake in.wad -o out.wad").stderr;
+    assert!(report.contains("lights and models") && report.contains("--engine gzdoom"), "{report}");
+    assert!(!sandbox.names("out.wad").contains("ZSCRIPT"));
+}
+
+#[test]
+fn for_gzdoom_every_thing_keeps_its_number_and_needs_no_class() {
+    let sandbox = with_special(Vec::new(), &[3001, 500, 2012], "spawn");
+    let report = sandbox.ok("things bake in.wad -o out.wad --engine GZDoom").stderr;
+    assert!(report.contains("3 things in ZScript") && !report.contains("warning"), "{report}");
+    // The last is the key by which the script knows the map.
+    assert_eq!(kinds(&sandbox), [3001, 500, 2012, 0]);
+    assert!(sandbox.names("out.wad").ends_with("BEHAVIOR ZSCRIPT"));
+    sandbox.ok("things bake in.wad -o again.wad --engine gzdoom");
+    assert!(sandbox.read("again.wad") == sandbox.read("out.wad"));
+}
+
+#[test]
+fn names_from_the_archive_stay_data_in_zscript() {
+    let info = "map \"*/\\\"{\" { bossaction = \"A'); Boom(\", 23, 1 }";
+    let sandbox =
+        sandbox_with([doom_map("*/\"{", &[3001]), vec![Lump::new("UMAPINFO", info)]].concat());
+    sandbox.ok("things convert in.wad");
+    sandbox.ok("things set in.wad --index 0 --on pain --special 11");
+    let report = sandbox.ok("things bake in.wad -o out.wad --engine gzdoom").stderr;
+    assert!(report.contains("means nothing, and is left out"), "{report}");
+    let [_, script] = last_lump(&sandbox, "out.wad");
+    assert!(script.contains("Watch(\"0\")") && !script.contains("*/") && !script.contains("Boom"));
+}
+
+#[test]
+fn a_boss_action_that_would_crash_gzdoom_moves_to_zscript() {
+    let info = |action: &str| {
+        format!(
+            "map MAP01 {{ bossaction = {action} }}\r\nMAP MAP02 {{ bossaction = Fatso, 11, 0 }}"
+        )
+    };
+    let lumps = [
+        doom_map("MAP01", &[3003]),
+        vec![Lump::new("UMAPINFO", info("BaronOfHell, 23,1").as_str())],
+    ];
+    let sandbox = sandbox_with(lumps.concat());
+    sandbox.fails("things convert in.wad --to hexen", "GZDoom would crash on the bossaction");
+    sandbox.ok("things convert in.wad --to udmf -o text.wad");
+    sandbox.ok("things convert in.wad");
+    sandbox.ok("things bake in.wad -o out.wad");
+    assert_eq!(sandbox.ok("cat out.wad UMAPINFO").stdout, info("clear"));
+    assert!(
+        last_lump(&sandbox, "out.wad")[1].contains("Create('BaronOfHell', 21, 1, 8, 0, 0, 0);")
+    );
+
+    // GZDoom does not read UMAPINFO beside MAPINFO.
+    let sandbox = sandbox_with([lumps.concat(), vec![Lump::new("MAPINFO", "")]].concat());
+    sandbox.ok("things convert in.wad --to hexen");
+}
+
+#[test]
+fn new_lumps_go_where_doom_loads_them() {
+    let map = pieces::wad(doom_map("MAP01", &[3001]));
+    let lamp = "actor Lamp : Column 500 {}";
+    for (top, decorate, expected) in [
+        ("", "decorate.txt", "decorate.txt.baked.txt"),
+        ("mod/", "DECORATE", "mod/DECORATE.baked.txt"),
+        ("", "filter/heretic/decorate.txt", "decorate.txt"),
+        ("", "filter/doom.id.doom2/decorate.txt", "decorate.txt"),
+    ] {
+        let sandbox = Sandbox::new();
+        let files = [("maps/MAP01.wad", map.clone()), (decorate, lamp.into())];
+        let files = files.map(|(path, data)| Lump::new(format!("{top}{path}").as_str(), data));
+        sandbox.write("in.pk3", pieces::pk3(files));
+        sandbox.ok("things convert in.pk3");
+        sandbox.ok("things set in.pk3 --index 0 --on pain --special 11");
+        sandbox.ok("things bake in.pk3 -o out.pk3");
+        let [name, text] = last_lump(&sandbox, "out.pk3");
+        assert!(name == expected && text.contains(": DoomImp 20000"), "{name}: {text}");
+        sandbox.ok("things bake in.pk3 -o script.pk3 --engine gzdoom");
+        assert!(sandbox.ok("which ZSCRIPT script.pk3").stdout.contains(&format!("{top}zscript.")));
+        if !decorate.starts_with("filter") {
+            sandbox.ok("things bake in.pk3 -o out.wad");
+            assert_eq!(sandbox.names("out.wad").matches("DECORATE").count(), 2);
+            sandbox.ok("things bake in.pk3 -o script.wad --engine gzdoom");
+            assert!(sandbox.names("script.wad").contains("ZSCRIPT"));
+        }
     }
 }

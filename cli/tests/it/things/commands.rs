@@ -5,7 +5,7 @@ use lumpkit_core::{
     json::{Json, json},
 };
 use lumpkit_map::{DoomLinedef, HexenLinedef, Record, Sector};
-use lumpkit_sketch::{Sketch, name};
+use lumpkit_sketch::Sketch;
 
 use super::{doom_map, listed, records, sandbox_with, thing, with_source};
 use crate::support::Sandbox;
@@ -109,6 +109,7 @@ fn a_line_that_cannot_be_expressed_stops_all_maps_or_just_its_own() {
     let sandbox = sandbox_with(lumps);
     let before = sandbox.read("in.wad");
     sandbox.fails("things convert in.wad", "in.wad: MAP02: line 0: type 999 means nothing");
+    sandbox.fails("things convert in.wad", "--to udmf can hold it");
     assert!(sandbox.read("in.wad") == before);
 
     let formats =
@@ -119,26 +120,6 @@ fn a_line_that_cannot_be_expressed_stops_all_maps_or_just_its_own() {
     assert!(sandbox.read("one.wad") == sandbox.read("some.wad"));
     assert!(sandbox.ok("things convert in.wad --lossy -o all.wad").stderr.contains("type 999"));
     assert_eq!(formats("all.wad"), ["extended", "extended"]);
-}
-
-#[test]
-fn udmf_and_other_games_are_left_alone_with_the_reason() {
-    let mut heretic = Sketch::new(&["a"]);
-    heretic.sector('a').floor_flat = name("FLOOR04");
-    let heretic = heretic.lumps("E1M1", &[thing(1, (0, 0), 0)], &heretic.lines);
-    let udmf = ["MAP01", "TEXTMAP", "ENDMAP"].map(Lump::empty).to_vec();
-    for (lumps, options, reason) in [
-        (udmf, "", "it is a UDMF map"),
-        (heretic.clone(), "", "it looks like a map for heretic"),
-        (doom_map("MAP01", &[1]), " --game strife", "it is a map for strife"),
-    ] {
-        let sandbox = sandbox_with(lumps);
-        let before = sandbox.read("in.wad");
-        let report = sandbox.expect(1, &format!("things convert in.wad{options}")).stderr;
-        assert!(report.to_lowercase().contains(&reason.to_lowercase()), "{report}");
-        assert!(sandbox.read("in.wad") == before);
-    }
-    sandbox_with(heretic).ok("things convert in.wad --game doom");
 }
 
 #[test]

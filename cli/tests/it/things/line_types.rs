@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use lumpkit_core::{Lump, MapFormat};
-use lumpkit_map::{DoomLinedef, Sector, SideIndex, Sidedef, Vertex};
+use lumpkit_map::{DoomLinedef, HexenLinedef, Record, Sector, SideIndex, Sidedef, Vertex};
 use lumpkit_sketch::{Sketch, name};
 use lumpkit_things::DoomThing;
 
@@ -177,14 +177,29 @@ fn replay(lumps: Vec<Lump>, scenes: &[Scene]) -> Vec<Option<Film>> {
 }
 
 /// Each map is named after its line's type and its place in the list.
-fn run(trials: &[Trial]) -> Vec<Option<Film>> {
+fn staged(trials: &[Trial]) -> (Vec<Lump>, Vec<Scene>) {
     let (mut lumps, mut scenes) = (Vec::new(), Vec::new());
     for (index, trial) in trials.iter().enumerate() {
         let (map, (sketch, things)) = (format!("T{}_{index:X}", trial.kind % 1000), trial.draw());
         lumps.extend(sketch.lumps(&map, &things, &sketch.lines));
         scenes.push(Scene::new(map, trial.steps()));
     }
+    (lumps, scenes)
+}
+
+fn run(trials: &[Trial]) -> Vec<Option<Film>> {
+    let (lumps, scenes) = staged(trials);
     replay(lumps, &scenes)
+}
+
+/// The maps that play otherwise once `commands` have made `out.wad` of `in.wad`.
+fn changed_by(commands: &[&str], trials: &[Trial], is_gzdoom: bool) -> Vec<String> {
+    let (lumps, scenes) = staged(trials);
+    let sandbox = sandbox_with(lumps);
+    commands.iter().for_each(|command| _ = sandbox.ok(command));
+    let [before, after] =
+        ["in.wad", "out.wad"].map(|file| Engine::with_file(sandbox.path(file)).gzdoom(is_gzdoom));
+    before.differences(&after, &scenes)
 }
 
 fn numbered_types() -> impl Iterator<Item = u16> {
@@ -406,4 +421,59 @@ fn every_generalised_type_moves_what_it_did() {
         // A quick lift can be back in its place before the next frame.
         assert!(moved > usize::from(PER_MAP / 2), "only {moved} sectors of {} moved", scene.map);
     }
+}
+
+#[test]
+#[ignore = "needs the engine"]
+fn lines_work_as_udmf_as_they_did() {
+    let kinds = sample(numbered_types().chain(generalised_samples()), 8);
+    let mut trials: Vec<_> = kinds.into_iter().map(|kind| Trial::of(kind, 7)).collect();
+    trials.extend(
+        [2, 97, 208, 244, 254, 260, 287]
+            .into_iter()
+            .flat_map(|it| [0, 40_000].map(|tag| Trial::of(it, tag))),
+    );
+    trials.extend([0x0200, 0x0400, 0xFE00].map(|flags| Trial { flags, ..Trial::of(29, 7) }));
+    let commands = ["things convert in.wad --to udmf -o out.wad"];
+    assert_eq!(changed_by(&commands, &trials, false), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the engine"]
+fn hexen_formats_lines_work_as_udmf_as_they_did() {
+    let (lumps, scenes) = staged(&{
+        let for_players = [48, 97, 244, 254, 260, 281, 340].map(|kind| Trial::of(kind, 7));
+        let for_monsters =
+            [1, 29, 46, 88, 97].map(|it| Trial { has_monsters: true, ..Trial::of(it, 7) });
+        [&for_players[..], &for_monsters].concat()
+    });
+    let sandbox = sandbox_with(lumps);
+    sandbox.ok("things convert in.wad --to hexen");
+    // Hexen format lets monsters work these lines without their flag.
+    let mut archive = sandbox.open("in.wad").archive().clone();
+    for lump in archive.lumps.iter_mut().filter(|lump| lump.name.is("LINEDEFS")) {
+        let mut lines = HexenLinedef::read_all(&lump.data.bytes().unwrap()).unwrap();
+        lines.iter_mut().for_each(|line| line.flags &= !0x2000);
+        lump.data = HexenLinedef::write_all(&lines).unwrap().into();
+    }
+    sandbox.write("lax.wad", archive.to_bytes().unwrap());
+    sandbox.ok("things convert lax.wad --to udmf -o out.wad");
+    let [before, after] = ["lax.wad", "out.wad"].map(|it| Engine::with_file(sandbox.path(it)));
+    assert_eq!(before.differences(&after, &scenes), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs GZDoom"]
+fn its_own_table_makes_lines_work_as_they_did_in_gzdoom() {
+    let crushes = |kind| Trial { staging: Staging::Plain, ..Trial::of(kind, 7) };
+    let own = [207, 208, 209, 210, 100, 127, 257, 259, 0x2F81, 0x2F8B, 0x2F9D].map(crushes);
+    let monsters = [268, 269].map(|kind| Trial { has_monsters: true, ..Trial::of(kind, 7) });
+    let own = [&own[..], &monsters].concat();
+    let exits = [11, 51, 52, 124, 197, 198];
+    let others =
+        sample(numbered_types().chain(generalised_samples()).filter(|it| !exits.contains(it)), 16);
+    let all = [own.clone(), others.into_iter().map(|kind| Trial::of(kind, 7)).collect()].concat();
+    let convert = "things convert in.wad --to hexen -o out.wad";
+    assert_eq!(changed_by(&[&format!("{convert} --engine gzdoom")], &all, true), [""; 0]);
+    assert!(!changed_by(&[convert], &own, true).is_empty());
 }

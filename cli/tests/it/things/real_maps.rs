@@ -1,7 +1,8 @@
 //! Maps that others made.
 
-use std::process::Command;
+use std::{fs, process::Command};
 
+use lumpkit_core::Lump;
 use lumpkit_testkit::{corpus, iwad};
 
 use crate::{
@@ -49,6 +50,50 @@ fn freedoom_phase_2_replays() {
 #[ignore = "needs FreeDM and the engine"]
 fn freedm_replays() {
     replays_after_conversion("freedm.wad", 32);
+}
+
+/// A copy of an archive in which the engine must build the nodes, as it must for UDMF.
+pub(super) fn without_nodes(sandbox: &Sandbox, from: &str, to: &str) {
+    let mut archive = sandbox.open(from).archive().clone();
+    let is_built = |lump: &&mut Lump| {
+        ["SEGS", "SSECTORS", "NODES", "REJECT", "BLOCKMAP"].iter().any(|name| lump.name.is(name))
+    };
+    archive.lumps.iter_mut().filter(is_built).for_each(|lump| lump.data = Vec::new().into());
+    archive.lumps.retain(|lump| !lump.name.as_bytes().starts_with(b"GL_"));
+    sandbox.write(to, archive.to_bytes().unwrap());
+}
+
+#[test]
+#[ignore = "needs Freedoom, FreeDM and the engine"]
+fn freedooms_maps_replay_as_udmf() {
+    let mut count = 0;
+    for name in ["freedoom1.wad", "freedoom2.wad", "freedm.wad"] {
+        let (sandbox, text) = (Sandbox::new(), format!("text/{name}"));
+        sandbox.copy(&iwad(name), "in.wad");
+        without_nodes(&sandbox, "in.wad", name);
+        fs::create_dir(sandbox.path("text")).unwrap();
+        sandbox.ok(&format!("things convert in.wad --to udmf -o {text}"));
+        let maps = sandbox.open(&text).archive().outline().maps;
+        assert!(maps.iter().all(|map| map.format == lumpkit_core::MapFormat::Udmf));
+        count += maps.len();
+        let scenes: Vec<_> = sample(&maps, 8).iter().map(|map| Scene::walk(map.name, 70)).collect();
+        let [before, after] = [name, &text].map(|file| Engine::new(sandbox.path(file)));
+        let differences = before.differences(&after, &scenes);
+        assert!(differences.is_empty(), "{name}: {differences:#?}");
+    }
+    assert_eq!(count, 100);
+}
+
+#[test]
+#[ignore = "needs the corpus and the engine"]
+fn a_hexen_map_replays_as_udmf() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&corpus("wads/hexen-attic043.wad"), "in.wad");
+    without_nodes(&sandbox, "in.wad", "bare.wad");
+    sandbox.ok("things convert in.wad --to udmf -o text.wad");
+    sandbox.ok("check text.wad");
+    let [before, after] = ["bare.wad", "text.wad"].map(|it| Engine::with_file(sandbox.path(it)));
+    assert_eq!(before.differences(&after, &[Scene::walk("MAP05", 100)]), [""; 0]);
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! The `things_` methods of scripts.
 
-use lumpkit_core::Lump;
-
 use super::{doom_map, listed, sandbox_with};
 use crate::support::Sandbox;
 
@@ -61,7 +59,7 @@ fn a_mistake_stops_the_script_at_its_line() {
         (r#"set(#{ tid: 1, on: "pain" })"#, "missing field `special`"),
         ("clear(#{ tid: 1, index: 1 })", "just one of"),
         ("clear()", "just one of"),
-        (r#"convert(#{ to: "udmf" })"#, "udmf"),
+        (r#"convert(#{ to: "boom" })"#, "there are specials, hexen, udmf"),
         (r#"bake(#{ classes: #{ imp: "Imp" } })"#, "`imp` is not an editor number"),
     ] {
         sandbox.write(
@@ -75,10 +73,9 @@ fn a_mistake_stops_the_script_at_its_line() {
 
 #[test]
 fn a_map_that_is_left_alone_stops_a_script_unless_it_keeps_going() {
-    let udmf = ["MAP02", "TEXTMAP", "ENDMAP"].map(Lump::empty).to_vec();
-    let sandbox = sandbox_with([doom_map("MAP01", &[1]), udmf].concat());
+    let sandbox = sandbox_with([doom_map("MAP01", &[1]), doom_map("E1M1", &[90, 92])].concat());
     sandbox.write("a.rhai", "open(\"in.wad\").things_convert();");
-    sandbox.fails("run a.rhai", "MAP02: it is a UDMF map");
+    sandbox.fails("run a.rhai", "E1M1: it looks like a map for heretic");
     sandbox.write("a.rhai", "print(open(\"in.wad\").things_convert(#{ keep_going: true }).len());");
     assert_eq!(sandbox.ok("run a.rhai").stdout, "1\n");
 }

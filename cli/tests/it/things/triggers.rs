@@ -15,28 +15,30 @@ use crate::{
 };
 
 /// The archive's own actors, which must go on working beside the baked ones.
-const DECORATE: &str = "
+pub(super) const DECORATE: &str = "
 actor Mark { SpawnID 250 +NOBLOCKMAP +NOGRAVITY States { Spawn: TNT1 A -1
     Stop } }
 actor Ogre : DoomImp 500 { Health 90 States { Pain.Fire: TROO H 9
     Goto See } }
-actor Statue 501 { Health 9000 PainChance 256 +SOLID +SHOOTABLE States { Spawn: COL1 A -1
+actor Turret : DoomImp 502 { Speed 0 }
+actor Effigy 501 { Health 9000 PainChance 256 +SOLID +SHOOTABLE States { Spawn: COL1 A -1
     Stop
     Pain: COL2 A 2
     Goto Spawn } }
 ";
-const LEAVE_MARK: &str = "--special Thing_SpawnNoFog --args 0,250";
+pub(super) const LEAVE_MARK: &str = "--special Thing_SpawnNoFog --args 0,250";
 /// No sector has the tag.
 const DO_NOTHING: &str = "--special Light_ChangeToValue --args 99";
 const TRIGGERS: [&str; 7] = ["spawn", "see", "melee", "missile", "pain", "death", "use"];
 
-const IMP: u16 = 3001;
+pub(super) const IMP: u16 = 3001;
 const OGRE: u16 = 500;
 const STATUE: u16 = 501;
+const TURRET: u16 = 502;
 const MEDIKIT: u16 = 2012;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Activator {
+pub(super) enum Activator {
     Player,
     Thing,
 }
@@ -44,7 +46,7 @@ use Activator::{Player, Thing};
 
 /// A hall in which the player faces east, towards a thing with tid 1 and index 1. A statue with
 /// tid 2 stands in the far corner.
-fn hall(map: &str, kind: u16, distance: i16, angle: i16) -> Vec<Lump> {
+pub(super) fn hall(map: &str, kind: u16, distance: i16, angle: i16) -> Vec<Lump> {
     let sketch = Sketch::new(&["aaaaaaaaaaaa"; 7]);
     let plain = |&DoomLinedef { start, end, flags, front, back, .. }| HexenLinedef {
         start,
@@ -74,14 +76,14 @@ fn hall(map: &str, kind: u16, distance: i16, angle: i16) -> Vec<Lump> {
 }
 
 /// Converts the maps to `source.wad`.
-fn converted(maps: impl IntoIterator<Item = Vec<Lump>>) -> Sandbox {
+pub(super) fn converted(maps: impl IntoIterator<Item = Vec<Lump>>) -> Sandbox {
     let decorate = [Lump::new("DECORATE", DECORATE)];
     let sandbox = sandbox_with(decorate.into_iter().chain(maps.into_iter().flatten()).collect());
     sandbox.ok("things convert in.wad -o source.wad");
     sandbox
 }
 
-fn set(sandbox: &Sandbox, map: &str, trigger: &str, special: &str) {
+pub(super) fn set(sandbox: &Sandbox, map: &str, trigger: &str, special: &str) {
     sandbox.ok(&format!("things set source.wad --map {map} --tid 1 --on {trigger} {special}"));
 }
 
@@ -90,19 +92,19 @@ fn play(sandbox: &Sandbox, file: &str, scenes: &[Scene]) -> Vec<Film> {
 }
 
 /// Steps of one tic, so that a mark is seen before its activator has moved away.
-fn tics(buttons: &[&'static str], count: usize) -> Vec<Step> {
+pub(super) fn tics(buttons: &[&'static str], count: usize) -> Vec<Step> {
     vec![Step::hold(buttons, 1); count]
 }
 
-fn command(text: &str) -> Vec<Step> {
+pub(super) fn command(text: &str) -> Vec<Step> {
     vec![Step::wait(1).after(text)]
 }
 
-fn named<'a>(frame: &'a Frame, name: &'a str) -> impl Iterator<Item = &'a Actor> {
+pub(super) fn named<'a>(frame: &'a Frame, name: &'a str) -> impl Iterator<Item = &'a Actor> {
     frame.actors.iter().filter(move |actor| actor.name.eq_ignore_ascii_case(name))
 }
 
-fn activators(film: &Film) -> Vec<Activator> {
+pub(super) fn activators(film: &Film) -> Vec<Activator> {
     let mut found = Vec::new();
     for frame in film {
         let player = named(frame, "DoomPlayer").next().unwrap();
@@ -123,8 +125,55 @@ fn activators(film: &Film) -> Vec<Activator> {
     found
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Hexen,
+    Udmf,
+    /// UDMF in the namespace of Doom's line types, where a thing has no special of its own.
+    Translated,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Bake {
+    Default,
+    GzDoom,
+}
+
+/// How a trial's maps are made, and where they are played.
+#[derive(Clone, Copy)]
+struct Setting {
+    format: Format,
+    bake: Bake,
+    is_gzdoom: bool,
+}
+
+impl Setting {
+    fn trial(
+        self,
+        kind: u16,
+        trigger: &'static str,
+        distance: i16,
+        angle: i16,
+        steps: &[Vec<Step>],
+    ) -> Trial {
+        let steps = [command("god"), steps.concat()].concat();
+        Trial { setting: self, kind, trigger, distance, angle, steps }
+    }
+
+    /// Gives the maps of `source.wad` its format.
+    fn reformat(self, sandbox: &Sandbox, maps: &[String]) {
+        if self.format != Format::Hexen {
+            sandbox.ok("things convert source.wad --to udmf");
+        }
+        for map in maps.iter().filter(|_| self.format == Format::Translated) {
+            sandbox.ok(&format!("set source.wad {map}/TEXTMAP namespace ZDoomTranslated"));
+        }
+    }
+}
+
 /// One thing, one trigger, and what happens to it.
 struct Trial {
+    setting: Setting,
     kind: u16,
     trigger: &'static str,
     distance: i16,
@@ -134,16 +183,6 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(
-        kind: u16,
-        trigger: &'static str,
-        distance: i16,
-        angle: i16,
-        steps: &[Vec<Step>],
-    ) -> Self {
-        Self { kind, trigger, distance, angle, steps: [command("god"), steps.concat()].concat() }
-    }
-
     /// Plays it without target mode and with it: first with only the trigger on trial set, and
     /// then with all, which bake in other ways.
     fn films(&self) -> Vec<(bool, Film)> {
@@ -153,6 +192,7 @@ impl Trial {
         let maps: Vec<_> = (0..cases.len()).map(|index| format!("T{index}")).collect();
         let sandbox =
             converted(maps.iter().map(|map| hall(map, self.kind, self.distance, self.angle)));
+        self.setting.reformat(&sandbox, &maps);
         for (map, &(has_all, target)) in maps.iter().zip(&cases) {
             TRIGGERS.iter().filter(|_| has_all).for_each(|it| set(&sandbox, map, it, DO_NOTHING));
             set(
@@ -162,9 +202,11 @@ impl Trial {
                 &format!("{LEAVE_MARK}{}", if target { " --target" } else { "" }),
             );
         }
-        sandbox.ok("things bake source.wad -o out.wad");
+        let engine = if self.setting.bake == Bake::GzDoom { "gzdoom" } else { "zdoom" };
+        sandbox.ok(&format!("things bake source.wad -o out.wad --engine {engine}"));
         let scenes: Vec<_> = maps.iter().map(|map| Scene::new(map, self.steps.clone())).collect();
-        cases.iter().map(|&(_, target)| target).zip(play(&sandbox, "out.wad", &scenes)).collect()
+        let engine = Engine::with_file(sandbox.path("out.wad")).gzdoom(self.setting.is_gzdoom);
+        cases.iter().map(|&(_, target)| target).zip(engine.detailed().play(&scenes)).collect()
     }
 
     /// Asserts that it fires for the thing, or in target mode for the player, as often as `count`
@@ -201,40 +243,35 @@ fn wake_and_rest() -> Vec<Step> {
 }
 
 /// One shot of the pistol, and time to flinch.
-fn shot() -> Vec<Step> {
+pub(super) fn shot() -> Vec<Step> {
     [tics(&["attack"], 2), tics(&[], 30)].concat()
 }
 
-#[test]
-#[ignore = "needs the engine"]
-fn spawn_fires_once_though_the_thing_goes_idle_again() {
+fn spawn_fires_once_though_the_thing_goes_idle_again(setting: Setting) {
     for kind in [IMP, OGRE, 3005] {
-        Trial::new(kind, "spawn", 400, 0, &[wake_and_rest()]).fires(|_| 1);
+        setting.trial(kind, "spawn", 400, 0, &[wake_and_rest()]).fires(|_| 1);
     }
     for kind in [STATUE, MEDIKIT, 2028] {
-        Trial::new(kind, "spawn", 400, 0, &[tics(&[], 20), shot(), shot()]).fires(|_| 1);
+        setting.trial(kind, "spawn", 400, 0, &[tics(&[], 20), shot(), shot()]).fires(|_| 1);
     }
 }
 
-#[test]
-#[ignore = "needs the engine"]
-fn see_fires_on_waking_and_not_after_each_attack() {
+fn see_fires_on_waking_and_not_after_each_attack(setting: Setting) {
     for kind in [IMP, OGRE, 3006, 65] {
-        Trial::new(kind, "see", 400, 180, &[tics(&[], 200)]).fires(|_| 1);
+        setting.trial(kind, "see", 400, 180, &[tics(&[], 200)]).fires(|_| 1);
     }
     // It is woken by a hit that it does not hear.
-    Trial::new(IMP, "see", 400, 0, &[tics(&[], 20), command("special 119 1 1"), tics(&[], 40)])
+    setting
+        .trial(IMP, "see", 400, 0, &[tics(&[], 20), command("special 119 1 1"), tics(&[], 40)])
         .fires(|_| 1);
     let again = [wake_and_rest(), command("notarget"), shot()];
-    let found = Trial::new(IMP, "see", 400, 0, &again).activators();
+    let found = setting.trial(IMP, "see", 400, 0, &again).activators();
     assert!(found.iter().all(|firings| firings.len() == 2), "{found:?}");
-    let asleep = Trial::new(IMP, "see", 400, 0, &[tics(&[], 60)]);
+    let asleep = setting.trial(IMP, "see", 400, 0, &[tics(&[], 60)]);
     assert!(asleep.activators().iter().all(Vec::is_empty));
 }
 
-#[test]
-#[ignore = "needs the engine"]
-fn melee_fires_for_each_attack() {
+fn melee_fires_for_each_attack(setting: Setting) {
     // The second `god` undoes the first. At the end the demon finishes its bite, and stops.
     let steps = [
         command("god"),
@@ -244,40 +281,45 @@ fn melee_fires_for_each_attack() {
         tics(&[], 30),
     ];
     let bites = |film: &Film| rises(film, |frame| (1000.0 - frame.health) as usize);
-    Trial::new(3002, "melee", 50, 180, &[steps.concat()]).fires(bites);
+    setting.trial(3002, "melee", 50, 180, &[steps.concat()]).fires(bites);
 }
 
-#[test]
-#[ignore = "needs the engine"]
-fn missile_fires_for_each_attack() {
+fn missile_fires_for_each_attack(setting: Setting) {
     let balls = |film: &Film| rises(film, |frame| named(frame, "DoomImpBall").count());
-    Trial::new(IMP, "missile", 600, 180, &[tics(&[], 170)]).fires(balls);
-}
-
-#[test]
-#[ignore = "needs the engine"]
-fn pain_fires_for_each_flinch() {
-    // A lost soul flinches at every hit.
-    for kind in [3006, STATUE] {
-        Trial::new(kind, "pain", 500, 0, &[tics(&[], 20), shot(), shot()]).fires(|_| 2);
+    for (target, mut film) in setting.trial(TURRET, "missile", 250, 180, &[tics(&[], 400)]).films()
+    {
+        // An attack that has begun as the film ends has no ball yet.
+        let thrown = balls(&film);
+        while film.len() > 1 && balls(&film[..film.len() - 1].into()) == thrown {
+            film.pop();
+        }
+        assert!(thrown > 1);
+        assert_eq!(activators(&film), vec![if target { Player } else { Thing }; thrown]);
     }
 }
 
-#[test]
-#[ignore = "needs the engine"]
-fn death_fires_once_however_it_comes_and_though_the_thing_is_raised() {
+fn pain_fires_for_each_flinch(setting: Setting) {
+    setting.trial(STATUE, "pain", 500, 0, &[tics(&[], 20), shot(), shot()]).fires(|_| 2);
+    // A lost soul flinches at every hit, unless it has had time to charge.
+    let hit = command("special 119 1 1");
+    setting
+        .trial(3006, "pain", 500, 0, &[tics(&[], 20), hit.clone(), hit, tics(&[], 3)])
+        .fires(|_| 2);
+    let pellets = vec![Step::wait(1).after("special 119 1 1").after("special 119 1 1")];
+    setting.trial(STATUE, "pain", 500, 0, &[tics(&[], 20), pellets, tics(&[], 9)]).fires(|_| 2);
+}
+
+fn death_fires_once_however_it_comes_and_though_the_thing_is_raised(setting: Setting) {
     for (kind, damage) in [(IMP, 70), (IMP, 250), (OGRE, 100), (2035, 50)] {
         let kill = [command(&format!("special 119 1 {damage}")), tics(&[], 60)].concat();
         let steps = [kill.clone(), command("special 17 1"), tics(&[], 60), kill];
         // A death special that is alone goes inline, where the engine gives it to the killer.
-        let found = Trial::new(kind, "death", 400, 0, &steps).activators();
+        let found = setting.trial(kind, "death", 400, 0, &steps).activators();
         assert_eq!(found, [[Player], [Player], [Thing], [Player]], "type {kind}, damage {damage}");
     }
 }
 
-#[test]
-#[ignore = "needs the engine"]
-fn use_fires_for_each_press_and_not_on_death() {
+fn use_fires_for_each_press_and_not_on_death(setting: Setting) {
     let press = [tics(&["use"], 2), tics(&[], 10)].concat();
     for kind in [IMP, STATUE, 2028, MEDIKIT] {
         let steps = [
@@ -288,19 +330,52 @@ fn use_fires_for_each_press_and_not_on_death() {
             command("special 133 1"),
             tics(&[], 40),
         ];
-        Trial::new(kind, "use", 70, 0, &steps).fires(|_| 2);
+        setting.trial(kind, "use", 70, 0, &steps).fires(|_| 2);
     }
 }
 
-#[test]
-#[ignore = "needs the engine"]
-fn a_pickup_fires_once_for_the_player_who_takes_it() {
+fn a_pickup_fires_once_for_the_player_who_takes_it(setting: Setting) {
     // A key, a weapon, and a bonus.
     for kind in [5, 2001, 2014] {
-        let found = Trial::new(kind, "death", 100, 0, &[tics(&["forward"], 40)]).activators();
+        let found = setting.trial(kind, "death", 100, 0, &[tics(&["forward"], 40)]).activators();
         assert_eq!(found, [[Player]; 4], "type {kind}");
     }
 }
+
+/// Makes a module for each setting, with a test for each trial.
+macro_rules! in_every_setting {
+    ($($trial:ident),* $(,)?) => {
+        in_every_setting!(@ hexen_format: Format::Hexen, Bake::Default, false; $($trial)*);
+        in_every_setting!(@ udmf: Format::Udmf, Bake::Default, false; $($trial)*);
+        in_every_setting!(@ translated_udmf: Format::Translated, Bake::Default, false; $($trial)*);
+        in_every_setting!(@ subclasses_in_gzdoom: Format::Hexen, Bake::Default, true; $($trial)*);
+        in_every_setting!(@ zscript_in_gzdoom: Format::Hexen, Bake::GzDoom, true; $($trial)*);
+        in_every_setting!(@ udmf_zscript_in_gzdoom: Format::Translated, Bake::GzDoom, true; $($trial)*);
+    };
+    (@ $name:ident: $format:expr, $bake:expr, $is_gzdoom:expr; $($trial:ident)*) => {
+        mod $name {
+            use super::{Bake, Format, Setting};
+            $(
+                #[test]
+                #[ignore = "needs the engine"]
+                fn $trial() {
+                    super::$trial(Setting { format: $format, bake: $bake, is_gzdoom: $is_gzdoom });
+                }
+            )*
+        }
+    };
+}
+
+in_every_setting!(
+    spawn_fires_once_though_the_thing_goes_idle_again,
+    see_fires_on_waking_and_not_after_each_attack,
+    melee_fires_for_each_attack,
+    missile_fires_for_each_attack,
+    pain_fires_for_each_flinch,
+    death_fires_once_however_it_comes_and_though_the_thing_is_raised,
+    use_fires_for_each_press_and_not_on_death,
+    a_pickup_fires_once_for_the_player_who_takes_it,
+);
 
 /// What a player could tell of a film.
 fn seen(film: &Film) -> Vec<(u32, f64)> {

@@ -5,11 +5,12 @@ use std::fmt;
 use lumpkit_core::{
     Archive, Error, ErrorKind, Limits, MapFormat, Result, ResultExt, text::counted,
 };
-use lumpkit_specials::{Slot, Table, Trigger};
-use lumpkit_things::ExtendedThing;
+use lumpkit_specials::{Slot, Trigger};
+use lumpkit_udmf::Editor;
 
 use crate::{
-    levels::{Level, Levels},
+    levels::{Level, Levels, TEXTMAP},
+    roster::{Member, Roster},
     tables,
 };
 
@@ -17,7 +18,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pick {
-    /// The thing at this place in THINGS, counted from 0.
+    /// The thing at this place among the map's things, counted from 0.
     Index(usize),
     /// Every thing with this thing id.
     Tid(u16),
@@ -26,10 +27,10 @@ pub enum Pick {
 }
 
 impl Pick {
-    fn takes(self, index: usize, thing: &ExtendedThing) -> bool {
+    fn takes(self, index: usize, thing: &Member) -> bool {
         match self {
             Self::Index(wanted) => index == wanted,
-            Self::Tid(tid) => thing.tid == tid,
+            Self::Tid(tid) => thing.tid == i64::from(tid),
             Self::Type(kind) => thing.kind == kind,
         }
     }
@@ -57,7 +58,7 @@ pub struct Edit {
     pub tables: usize,
 }
 
-/// Gives things of an extended map, or with no name of every map, a special for one trigger.
+/// Gives things of an extended or UDMF map, or with no name of every map, a special for one trigger.
 ///
 /// Other things that shared their table keep it, and tables that no thing uses are dropped. It is
 /// an error if no thing at all is picked.
@@ -72,10 +73,10 @@ pub fn set(
     if trigger == Trigger::Spawn && slot.target {
         return Err(Error::invalid("spawn has no target mode: a thing has no target at that time"));
     }
-    edit(archive, map, pick, limits, |table| table.set(trigger, slot))
+    edit(archive, map, pick, limits, &[trigger], slot)
 }
 
-/// Takes the special for one trigger, or for all of them, from things of an extended map.
+/// Takes the special for one trigger, or for all of them, from things of an extended or UDMF map.
 ///
 /// Things are chosen as for [`set`]. Reserved bytes stay.
 pub fn clear(
@@ -86,9 +87,7 @@ pub fn clear(
     limits: &Limits,
 ) -> Result<Vec<Edit>> {
     let triggers = trigger.as_ref().map_or(&Trigger::ALL[..], std::slice::from_ref);
-    edit(archive, map, pick, limits, |table| {
-        triggers.iter().for_each(|&trigger| table.set(trigger, Slot::default()));
-    })
+    edit(archive, map, pick, limits, triggers, Slot::default())
 }
 
 fn edit(
@@ -96,7 +95,8 @@ fn edit(
     map: Option<&str>,
     pick: Pick,
     limits: &Limits,
-    change: impl Fn(&mut Table),
+    triggers: &[Trigger],
+    slot: Slot,
 ) -> Result<Vec<Edit>> {
     let mut levels = Levels::open(archive, limits)?;
     let mut edits = Vec::new();
@@ -104,11 +104,11 @@ fn edit(
         Some(name) => {
             let index = played_as(&levels, name)?;
             let level = &mut levels.all[index];
-            edits.push(edit_map(level, pick, &change).within(&level)?);
+            edits.push(edit_map(level, pick, triggers, slot).within(&level)?);
         }
         None => {
             for level in &mut levels.all {
-                match edit_map(level, pick, &change) {
+                match edit_map(level, pick, triggers, slot) {
                     Err(error) if error.kind() == ErrorKind::NotFound => {}
                     result => edits.push(result.within(&level)?),
                 }
@@ -134,19 +134,53 @@ fn played_as(levels: &Levels, name: &str) -> Result<usize> {
     Ok(last)
 }
 
-fn edit_map(level: &mut Level, pick: Pick, change: impl Fn(&mut Table)) -> Result<Edit> {
-    let mut entries = tables::read(level)?;
-    if level.format != MapFormat::Extended {
+fn edit_map(level: &mut Level, pick: Pick, triggers: &[Trigger], slot: Slot) -> Result<Edit> {
+    let members = Roster::of(level)?.members;
+    if !matches!(level.format, MapFormat::Extended | MapFormat::Udmf) {
         let message = format!("it is a {}-format map, which has no special tables", level.format);
         return Err(Error::invalid(message).suggest("run {command things convert} first"));
     }
-    let things: Vec<_> = (0..entries.len()).filter(|&at| pick.takes(at, &entries[at].0)).collect();
+    let things: Vec<_> = (0..members.len()).filter(|&at| pick.takes(at, &members[at])).collect();
     if things.is_empty() {
-        let all = counted(entries.len(), "thing");
+        let all = counted(members.len(), "thing");
         return Err(Error::not_found(format_args!("no thing has {pick}"))
             .advise(format_args!("the map has {all}"))
             .suggest("{command things list} shows them"));
     }
-    things.iter().for_each(|&index| change(&mut entries[index].1));
-    Ok(Edit { tables: tables::write(level, &entries)?, map: level.to_string(), things })
+    let tables = match level.format {
+        MapFormat::Udmf => edit_text(level, &things, triggers, slot)?,
+        _ => edit_records(level, &things, triggers, slot)?,
+    };
+    Ok(Edit { tables, map: level.to_string(), things })
+}
+
+/// Returns how many tables the map then has.
+fn edit_records(
+    level: &mut Level,
+    things: &[usize],
+    triggers: &[Trigger],
+    slot: Slot,
+) -> Result<usize> {
+    let mut entries = tables::read(level)?;
+    for &index in things {
+        triggers.iter().for_each(|&trigger| entries[index].1.set(trigger, slot));
+    }
+    tables::write(level, &entries)
+}
+
+fn edit_text(
+    level: &mut Level,
+    things: &[usize],
+    triggers: &[Trigger],
+    slot: Slot,
+) -> Result<usize> {
+    let map = level.textmap()?;
+    let (all, mut editor) = (map.things()?, Editor::new(&map));
+    for thing in things.iter().map(|&index| &all[index]) {
+        editor.set(&thing.block, triggers.iter().flat_map(|&it| thing.changes_for(it, slot)));
+    }
+    let edited = editor.finish();
+    let tables = tables::count(edited.things()?.iter().map(|thing| thing.table));
+    level.write_bytes(TEXTMAP, edited.into())?;
+    Ok(tables)
 }

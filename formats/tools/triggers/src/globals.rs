@@ -19,6 +19,10 @@ pub(crate) struct Global {
     pub(crate) lump: Lump,
     /// The index of its WAD in [`Levels::nested`].
     pub(crate) wad: Option<usize>,
+    /// Its index in that WAD, or else in the file.
+    pub(crate) index: usize,
+    /// Whether it is in a filter's folder, and so is not loaded with every IWAD.
+    pub(crate) is_filtered: bool,
 }
 
 /// A file's global lumps, in the order that engines load them.
@@ -49,6 +53,8 @@ impl Globals {
             name: lump.visible().name,
             lump: lump.lump().clone(),
             wad: lump.file().route.first().and_then(|&entry| wad_at(entry)),
+            index: lump.visible().index,
+            is_filtered: lump.visible().filter.is_some(),
         };
         Ok(Self {
             all: loaded.lumps().filter(is_global).map(global).collect(),
@@ -63,6 +69,20 @@ impl Globals {
 
     pub(crate) fn has_any(&self, names: &[&str]) -> bool {
         self.all.iter().any(|global| global.name.is_any(names))
+    }
+
+    pub(crate) fn has_in(&self, namespace: Namespace, name: ShortName) -> bool {
+        self.loaded.find(namespace, name).is_some()
+    }
+
+    pub(crate) fn bytes(&self, global: &Global) -> Result<Vec<u8>> {
+        levels::read(&global.lump, &self.limits)
+    }
+
+    /// Every number in the lumps that can give an editor number to a class.
+    pub(crate) fn mentioned_numbers(&self) -> Result<HashSet<u16>> {
+        let names = [MAP_INFO, &["DECORATE", "DEHACKED"]].concat();
+        Ok(self.tokens(&names)?.iter().filter_map(number).collect())
     }
 
     /// The tokens of every lump with one of these names, and of what they include, in order.

@@ -2,12 +2,16 @@
 
 use std::{fmt, mem, ops::Range};
 
+use bstr::ByteSlice;
 use lumpkit_core::{
     Archive, Container, Error, Limit, Limits, Lump, MapFormat, Name, Namespace, Result, ResultExt,
     ShortName, paths, text::Printable,
 };
 use lumpkit_map::Record;
+use lumpkit_udmf::Textmap;
 use lumpkit_wad::Wad;
+
+pub(crate) const TEXTMAP: &str = "TEXTMAP";
 
 /// A copy of one map's lumps, to read and edit.
 #[derive(Debug, Clone)]
@@ -31,6 +35,27 @@ impl Level {
         &self.lumps[0]
     }
 
+    pub(crate) fn marker_bytes(&self) -> Result<Vec<u8>> {
+        read(self.marker(), &self.limits)
+    }
+
+    /// Whether its marker holds Legacy's scripts.
+    pub(crate) fn has_fragglescript(&self) -> Result<bool> {
+        // It says so within this many bytes.
+        const HEAD: usize = 1 << 16;
+        Ok(self.marker().data.head(HEAD)?.to_ascii_lowercase().contains_str("[scripts]"))
+    }
+
+    /// All its lumps but the marker.
+    pub(crate) fn parts(&self) -> &[Lump] {
+        &self.lumps[1..]
+    }
+
+    pub(crate) fn set_parts(&mut self, parts: Vec<Lump>) {
+        self.lumps.splice(1.., parts);
+        self.is_changed = true;
+    }
+
     fn position(&self, name: &str) -> Option<usize> {
         (1..self.lumps.len()).find(|&index| self.lumps[index].name.is(name))
     }
@@ -48,11 +73,18 @@ impl Level {
         R::read_all(&self.bytes(R::LUMP)?).within(R::LUMP)
     }
 
-    /// Replaces a lump that the map has, unless it already holds these records.
+    pub(crate) fn textmap(&self) -> Result<Textmap> {
+        Ok(self.bytes(TEXTMAP)?.into())
+    }
+
     pub(crate) fn write<R: Record>(&mut self, records: &[R]) -> Result<()> {
-        let bytes = R::write_all(records)?;
-        if let Some(index) = self.position(R::LUMP)
-            && bytes != self.bytes(R::LUMP)?
+        self.write_bytes(R::LUMP, R::write_all(records)?)
+    }
+
+    /// Replaces a lump that the map has, unless it already holds these bytes.
+    pub(crate) fn write_bytes(&mut self, name: &str, bytes: Vec<u8>) -> Result<()> {
+        if let Some(index) = self.position(name)
+            && bytes != self.bytes(name)?
         {
             self.lumps[index].data = bytes.into();
             self.is_changed = true;
@@ -188,14 +220,23 @@ impl Levels {
         })
     }
 
+    /// The nested WAD at an index, which is then stored too, or else the file itself.
+    pub(crate) fn holder<'a>(
+        &'a mut self,
+        file: &'a mut Archive,
+        wad: Option<usize>,
+    ) -> &'a mut Archive {
+        let Some(index) = wad else { return file };
+        self.nested[index].is_changed = true;
+        &mut self.nested[index].wad
+    }
+
     /// Puts the maps that changed back. On an error the archive is as it was.
     pub(crate) fn store(mut self, archive: &mut Archive) -> Result<()> {
-        self.all.retain(|level| level.is_changed);
-        for levels in self.all.chunk_by(|a, b| a.wad == b.wad) {
-            let wad = levels[0].wad.map_or(&mut *archive, |index| {
-                self.nested[index].is_changed = true;
-                &mut self.nested[index].wad
-            });
+        let mut changed = mem::take(&mut self.all);
+        changed.retain(|level| level.is_changed);
+        for levels in changed.chunk_by(|a, b| a.wad == b.wad) {
+            let wad = self.holder(archive, levels[0].wad);
             let (old, mut done) = (mem::take(&mut wad.lumps), 0);
             for level in levels {
                 wad.lumps.extend_from_slice(&old[done..level.range.start]);

@@ -21,16 +21,23 @@
 mod bake;
 mod convert;
 mod edit;
+mod engine;
+mod engine_fixes;
+mod games;
 mod globals;
 mod levels;
 mod list;
+mod map_info;
 mod operations;
+mod roster;
 mod tables;
+mod to_udmf;
 mod upgrade;
 
 pub use bake::{BakeOptions, Baked, bake};
 pub use convert::{Conversion, ConvertOptions, Converted, Layout, convert};
 pub use edit::{Edit, Pick, clear, set};
+pub use engine::Engine;
 pub use list::{Listed, Listing, list};
 pub use lumpkit_lexer::Game;
 pub use operations::register_operations;

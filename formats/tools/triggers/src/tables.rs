@@ -1,4 +1,4 @@
-//! A map's things, each with its own copy of its table.
+//! A binary map's things, each with its own copy of its table.
 
 use indexmap::IndexSet;
 use lumpkit_core::{Error, Lump, MapFormat, Result, ResultExt};
@@ -29,10 +29,10 @@ pub(crate) fn read(level: &Level) -> Result<Vec<Entry>> {
             };
             level.read()?.into_iter().enumerate().map(entry).collect()
         }
-        MapFormat::Doom64 => Err(Error::unsupported("it is a Doom 64 map, which is not decoded")),
-        _ => Err(Error::unsupported(
-            "it is a UDMF map, whose things are text and have no place for the number of a table",
-        )),
+        MapFormat::Udmf => Err(Error::unsupported("it is a UDMF map, which has no binary form")),
+        format => {
+            Err(Error::unsupported(format_args!("it is a {format} map, which is not decoded")))
+        }
     }
 }
 
@@ -53,6 +53,11 @@ pub(crate) fn write(level: &mut Level, entries: &[Entry]) -> Result<usize> {
     level.write(&things)?;
     level.write(&tables)?;
     Ok(tables.len())
+}
+
+/// How many different tables there are among these, not counting the blank one.
+pub(crate) fn count(tables: impl Iterator<Item = Table>) -> usize {
+    tables.filter(|table| *table != Table::default()).collect::<IndexSet<_>>().len()
 }
 
 /// Writes THINGS in Hexen's layout, and drops SPECIALS.

@@ -40,20 +40,27 @@ pub(super) fn write(recipe: &Recipe, number: u16) -> Result<String> {
         }
     };
     let about = recipe.hooks.slots().map(|(trigger, slot)| format!("// {trigger}: {slot}\n"));
-    let definition = block(&heading, properties(recipe), &actor.states);
+    let definition = block(&heading, &properties(recipe), &actor.states);
     Ok(about.chain([definition, actor.helpers]).collect())
 }
 
-fn properties(recipe: &Recipe) -> &'static [&'static str] {
-    match recipe.inline {
-        None => &[],
-        Some((Trigger::Use, true)) => &["+USESPECIAL", "Activation THINGSPEC_NoDeathSpecial"],
-        Some((Trigger::Use, false)) => {
-            &["+USESPECIAL", "Activation THINGSPEC_NoDeathSpecial | THINGSPEC_ThingActs"]
-        }
-        Some((_, true)) => &["Activation THINGSPEC_TriggerActs"],
-        Some((_, false)) => &["Activation THINGSPEC_ThingActs"],
-    }
+fn properties(recipe: &Recipe) -> Vec<String> {
+    let Some((is_usable, rule)) = recipe.activation() else { return Vec::new() };
+    let flag = is_usable.then(|| "+USESPECIAL".to_owned());
+    flag.into_iter().chain([format!("Activation {rule}")]).collect()
+}
+
+/// An actor that gives a special to the thing that shares its tid, and then gives that thing `tid`.
+pub(super) fn write_courier(action: Action, tid: i64, number: u16) -> String {
+    let Action { special, args: [a, b, c, ..] } = action;
+    let states = [
+        "Spawn:".to_owned(),
+        format!("    TNT1 A 0 NoDelay Thing_SetSpecial(tid, {}, {a}, {b}, {c})", special.0),
+        format!("    TNT1 A 0 Thing_ChangeTID(tid, {tid})"),
+        "    Stop".into(),
+    ];
+    let heading = format!("Lumpkit{number} {number}");
+    format!("// {action}\n{}", block(&heading, &["+NOBLOCKMAP".into()], &states))
 }
 
 struct Actor<'a> {
@@ -166,7 +173,7 @@ impl Actor<'_> {
         let give = |it| format!("    TNT1 A 0 A_GiveInventory(\"{name}_{it}\", 1, AAPTR_MASTER)");
         let mut states = vec!["Spawn:".to_owned(), "    TNT1 A 0".into()];
         states.extend(triggers.iter().map(give).chain(["    Stop".into()]));
-        self.helpers += &block(&format!("{name}_afterHit"), &["+NOINTERACTION"], &states);
+        self.helpers += &block(&format!("{name}_afterHit"), &["+NOINTERACTION".into()], &states);
         format!("A_SpawnItemEx(\"{name}_afterHit\", 0, 0, 0, 0, 0, 0, 0, SXF_SETMASTER)")
     }
 }
@@ -176,8 +183,8 @@ fn call(Action { special, args: [a, b, c, d, e] }: Action) -> String {
     format!("A_CallSpecial({}, {a}, {b}, {c}, {d}, {e})", special.0)
 }
 
-fn block(heading: &str, properties: &[&str], states: &[String]) -> String {
-    let mut lines: Vec<_> = properties.iter().map(|&property| property.to_owned()).collect();
+fn block(heading: &str, properties: &[String], states: &[String]) -> String {
+    let mut lines = properties.to_vec();
     if !states.is_empty() {
         lines.extend(["States", "{"].map(String::from));
         lines.extend(states.iter().cloned().chain(["}".into()]));

@@ -5,8 +5,7 @@ use std::{
     ops::Range,
 };
 
-use bstr::ByteSlice;
-use lumpkit_core::{Error, MapFormat, Result, ResultExt, text::Printable};
+use lumpkit_core::{Error, MapFormat, Result, text::Printable};
 use lumpkit_lexer::{Game, Token};
 
 use super::{
@@ -16,7 +15,7 @@ use super::{
 use crate::{
     globals::{Globals, MAP_INFO, number},
     levels::Level,
-    tables,
+    roster::Roster,
 };
 
 /// Above those that engines define, and below those that editors keep for themselves.
@@ -29,6 +28,8 @@ pub(super) struct Catalogue {
     replacements: HashMap<String, String>,
     /// Every number that the archive's definitions mention.
     mentioned: HashSet<u16>,
+    /// The numbers whose classes are taken to be Doom's, for nothing else names them.
+    pub(super) assumed: HashSet<u16>,
     pub(super) has_dehacked_things: bool,
     pub(super) has_zscript: bool,
 }
@@ -41,9 +42,7 @@ impl Catalogue {
     ) -> Result<Self> {
         let key = |name: &str| name.to_ascii_lowercase();
         let mut classes: HashMap<_, _> = stock::classes().map(|it| (key(&it.name), it)).collect();
-        let is_doom = game.unwrap_or_default() == Game::Doom;
-        let mut numbers: HashMap<_, _> =
-            stock::numbers().filter(|_| is_doom).map(|(at, name)| (at, name.into())).collect();
+        let mut numbers = HashMap::<u16, String>::new();
 
         let info = globals.tokens(MAP_INFO)?;
         let mut rest = &info[..];
@@ -64,6 +63,11 @@ impl Catalogue {
             replacements.extend(actor.replaces.map(|old| (key(&old), actor.name)));
         }
         numbers.extend(named.clone());
+        let is_doom = game.unwrap_or_default() == Game::Doom;
+        let doom: Vec<_> =
+            stock::numbers().filter(|it| is_doom && !numbers.contains_key(&it.0)).collect();
+        let assumed = doom.iter().map(|&(number, _)| number).collect();
+        numbers.extend(doom.into_iter().map(|(number, name)| (number, name.into())));
 
         let patches = globals.tokens(&["DEHACKED"])?;
         let is_thing = |pair: &[_]| matches!(pair, [word, index] if is_thing_header(word, index));
@@ -71,7 +75,8 @@ impl Catalogue {
             numbers,
             classes,
             replacements,
-            mentioned: info.iter().chain(&actors).chain(&patches).filter_map(number).collect(),
+            mentioned: globals.mentioned_numbers()?,
+            assumed,
             has_dehacked_things: patches.windows(2).any(is_thing),
             has_zscript: globals.has_any(&["ZSCRIPT"]),
         })
@@ -95,7 +100,12 @@ impl Catalogue {
         let mut used = self.mentioned.clone();
         used.extend(self.numbers.keys());
         for level in levels {
-            used.extend(types_in(level).within(level)?);
+            match Roster::of(level) {
+                Ok(roster) => used.extend(roster.members.iter().map(|thing| thing.kind)),
+                // An engine would not load such a map either.
+                Err(_) if level.format == MapFormat::Udmf => {}
+                Err(error) => return Err(error.within(level)),
+            }
         }
         Ok(OUR_NUMBERS.filter(|number| !used.contains(number)).collect())
     }
@@ -103,16 +113,6 @@ impl Catalogue {
 
 fn is_thing_header(word: &Token, index: &Token) -> bool {
     word.is("thing") && word.starts_line() && number::<u32>(index).is_some()
-}
-
-fn types_in(level: &Level) -> Result<Vec<u16>> {
-    if level.format != MapFormat::Udmf {
-        return Ok(tables::read(level)?.iter().map(|(thing, _)| thing.kind).collect());
-    }
-    let text = level.bytes("TEXTMAP")?.to_ascii_lowercase();
-    let fields = text.split_str(";").filter_map(|field| field.rsplit_once_str("="));
-    let types = fields.filter(|(key, _)| key.trim_ascii_end().ends_with(b"type"));
-    Ok(types.filter_map(|(_, value)| value.trim_ascii().to_str().ok()?.parse().ok()).collect())
 }
 
 /// Refuses a name that would be more than a name in DECORATE.

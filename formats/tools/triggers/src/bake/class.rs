@@ -17,6 +17,8 @@ pub(super) struct Class {
     pub(super) is_out_of_reach: bool,
     /// Whether the engine counts the living of exactly this class when one dies.
     pub(super) is_boss: bool,
+    /// In GZDoom such a class can set off a boss action too.
+    pub(super) descends_from_boss: bool,
 }
 
 /// What stands in for the first frame of a class's Spawn state.
@@ -42,6 +44,15 @@ impl Class {
 
     pub(super) fn unknown(name: &str) -> Self {
         Self { unknown_base: Some(name.into()), ..Self::plain(name) }
+    }
+
+    /// Whether it is known to have the state that a trigger needs.
+    pub(super) fn can_fire(&self, trigger: Trigger) -> bool {
+        match trigger {
+            Trigger::Spawn | Trigger::Use => true,
+            _ if self.is_pickup => trigger == Trigger::Death,
+            _ => !self.labels_for(trigger).is_empty(),
+        }
     }
 
     /// The labels that the engine may send it to on a trigger, such as `pain` and `pain.fire`.

@@ -1,27 +1,33 @@
-//! Turns special tables into what stock engines read: inline specials and DECORATE.
+//! Turns special tables into what stock engines read: inline specials, DECORATE and ZScript.
 
 mod actor;
+mod arrangement;
+mod attach;
 mod catalogue;
 mod class;
 mod decorate;
+mod placing;
 mod plan;
+mod report;
 pub(crate) mod stock;
+mod subclass;
+mod zscript;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
-use indexmap::IndexSet;
-use lumpkit_core::{Archive, Error, Finding, Limits, Lump, MapFormat, Result, ResultExt};
+use lumpkit_core::{Archive, Finding, Limits, MapFormat, Result, ResultExt, ShortName};
 use lumpkit_lexer::Game;
-use lumpkit_things::{ExtendedThing, HexenThing};
 
 use self::{
-    catalogue::Catalogue,
-    plan::{Placed, Plan, Recipe},
+    catalogue::Catalogue, placing::Additions, report::Report, subclass::Subclasses, zscript::Script,
 };
 use crate::{
+    Engine, engine_fixes,
+    games::Detective,
     globals::Globals,
     levels::{Level, Levels},
-    tables::{self, Entry},
+    map_info::{Umapinfo, boss_actions},
+    roster::{Roster, may_have_tables},
 };
 
 const HEADING: &str = "// Made by `lumpkit things bake`. Edit the special tables, not this.\n\n";
@@ -32,8 +38,10 @@ const HEADING: &str = "// Made by `lumpkit things bake`. Edit the special tables
 pub struct BakeOptions {
     /// The classes of editor numbers, where Doom and the archive do not say or say otherwise.
     pub classes: BTreeMap<u16, String>,
-    /// The game. Doom's editor numbers apply unless it is another.
+    /// The game. Doom's editor numbers apply unless it is another, or a map seems to be another's.
     pub game: Option<Game>,
+    /// For ZDoom, things become subclasses. For GZDoom they keep their classes.
+    pub engine: Engine,
     /// The bounds on what is read.
     pub limits: Limits,
 }
@@ -46,122 +54,99 @@ pub struct Baked {
     pub maps: Vec<String>,
     /// How many editor numbers the new DECORATE defines. With none, there is no such lump.
     pub actors: usize,
+    /// How many things get their triggers from the new ZScript in GZDoom.
+    pub scripted: usize,
     /// Each way in which a thing will not do quite what it did, or what its table says.
     pub findings: Vec<Finding>,
 }
 
-/// Makes every extended map a Hexen-format map whose specials work in ZDoom-family engines.
+/// Makes the specials of every extended and UDMF map work in ZDoom-family engines. An extended map
+/// becomes a Hexen-format one.
 ///
-/// The tables are gone afterwards, so keep the source. Other lumps stay as they are.
+/// The tables are gone afterwards, so keep the source. Other lumps stay as they are, but for the
+/// lines of UMAPINFO that would crash GZDoom.
 pub fn bake(archive: &mut Archive, options: &BakeOptions) -> Result<Baked> {
     catalogue::check_names(&options.classes)?;
     let mut levels = Levels::open(archive, &options.limits)?;
     let globals = Globals::of(archive, &levels, options.game, &options.limits)?;
-    let catalogue = Catalogue::of(&globals, options.game, &options.classes)?;
-    let numbers = catalogue.free_numbers(&levels.all)?;
-    let mut oven = Oven { catalogue, numbers, recipes: IndexSet::new(), done: Baked::default() };
-    for level in levels.all.iter_mut().filter(|level| level.format == MapFormat::Extended) {
+    let sources = levels.all.clone();
+    let detective = Detective::new(options.game, &globals, &sources)?;
+    let catalogue = Catalogue::of(&globals, detective.known, &options.classes)?;
+    let mut oven = Oven {
+        engine: options.engine,
+        subclasses: Subclasses::new(catalogue.free_numbers(&sources)?),
+        catalogue,
+        detective,
+        umapinfo: Umapinfo::all(&globals)?,
+        script: Script::default(),
+        with_boss_actions: HashSet::new(),
+        done: Baked::default(),
+    };
+    for level in levels.all.iter_mut().filter(|level| may_have_tables(level)) {
         oven.bake_map(level).within(&level)?;
     }
 
-    let actors = oven.recipes.iter().zip(oven.numbers).map(|(it, at)| actor::write(it, at));
-    let text = [Ok(HEADING.to_owned())].into_iter().chain(actors).collect::<Result<String>>()?;
-    let mut new = (!oven.recipes.is_empty()).then(|| Lump::new("DECORATE", text.into_bytes()));
-    // Engines read every DECORATE in turn, and ours must come after those that it inherits from.
-    let last = globals.iter().filter(|global| global.name == "DECORATE").last();
-    if let Some(index) = last.and_then(|last| last.wad)
-        && let Some(lump) = new.take()
-    {
-        levels.nested[index].wad.lumps.push(lump);
-        levels.nested[index].is_changed = true;
-    }
-    levels.store(archive)?;
-    let done = Baked { actors: oven.recipes.len(), ..oven.done };
-    if let Some(mut lump) = new {
-        if archive.capabilities().has_paths {
-            // They sort a PK3's entries by path, and cut names at eight letters.
-            let stem = last.map(|last| [last.lump.name.as_bytes(), b".baked"].concat());
-            lump.name = [&stem.unwrap_or(b"decorate".into())[..], b".txt"].concat().into();
-            return archive.container().admit(archive, vec![lump], &options.limits).map(|()| done);
-        }
-        archive.lumps.push(lump);
-    }
-    Ok(done)
+    let edited = oven.umapinfo.iter().map(|it| (it.global, it.without(&oven.with_boss_actions)));
+    let additions = Additions {
+        edited: edited.filter_map(|(global, text)| Some((global, text?))).collect(),
+        zscript: oven.script.finish(archive),
+        decorate: oven.subclasses.text()?,
+        inherits_from_archive: oven.subclasses.inherit_from_archive(),
+    };
+    *archive = additions.apply(archive.clone(), levels, &globals, &options.limits)?;
+    oven.done.findings.extend(oven.subclasses.warning());
+    Ok(Baked { actors: oven.subclasses.count(), ..oven.done })
 }
 
-struct Oven {
+struct Oven<'a> {
+    engine: Engine,
     catalogue: Catalogue,
-    /// The free editor numbers. Each recipe has the one at its own index.
-    numbers: Vec<u16>,
-    recipes: IndexSet<Recipe>,
+    detective: Detective<'a>,
+    umapinfo: Vec<Umapinfo<'a>>,
+    subclasses: Subclasses,
+    script: Script,
+    /// The maps whose boss actions move from UMAPINFO to the script.
+    with_boss_actions: HashSet<ShortName>,
     done: Baked,
 }
 
-impl Oven {
+impl Oven<'_> {
     fn bake_map(&mut self, level: &mut Level) -> Result<()> {
-        let (mut things, mut stand_ins) = (Vec::new(), Vec::new());
-        let mut unknown = BTreeMap::<u16, BTreeSet<usize>>::new();
-        let mut findings = BTreeMap::new();
-        for (index, entry @ (thing, _)) in tables::read(level)?.iter().enumerate() {
-            let Some(plan) = self.plan(entry) else {
-                unknown.entry(thing.kind).or_default().insert(index);
-                continue;
-            };
-            for finding in plan.findings {
-                let kind = (finding.severity, finding.message.clone());
-                findings.entry(kind).or_insert((finding, BTreeSet::new())).1.insert(index);
+        let roster = Roster::of(level)?;
+        if !roster.needs_baking {
+            return Ok(());
+        }
+        let mut report = Report::default();
+        for (index, _) in roster.members.iter().enumerate().filter(|(_, it)| it.has_reserved_data) {
+            report
+                .warn(index, "its reserved bytes mean nothing to stock engines, and are left out");
+        }
+        let suspect = self.detective.suspect(level)?;
+        let (mut arrangement, mut work) = match self.engine {
+            Engine::ZDoom => {
+                self.subclasses.arrange(&roster, &self.catalogue, suspect, &mut report)?
             }
-            things.push(self.place(*thing, plan.thing)?);
-            if let Some(stand_in) = plan.stand_in {
-                stand_ins.push(self.place(ExtendedThing { tid: 0, ..*thing }, stand_in)?);
+            Engine::GzDoom => {
+                let catalogue = Some(&self.catalogue).filter(|_| suspect.is_none());
+                attach::arrange(&roster, catalogue, &mut report)
             }
-        }
-        if !unknown.is_empty() {
-            let list = unknown.iter().map(|(kind, at)| format!("type {kind} ({})", named(at)));
-            let list = list.collect::<Vec<_>>().join(", ");
-            return Err(Error::invalid(format_args!("no class is known for {list}"))
-                .suggest("name each with {option classes}, as NUMBER=NAME"));
-        }
-        for (finding, at) in findings.into_values() {
-            self.done.findings.push(finding.within(named(&at)).within(&level));
-        }
-        things.extend(stand_ins);
-        self.done.maps.push(level.to_string());
-        tables::write_inline(level, &things)
-    }
-
-    /// There is none if it takes a class that we do not know.
-    fn plan(&self, (thing, table): &Entry) -> Option<Plan> {
-        let mut plan = match plan::fits_inline(table) {
-            true => Plan::inline(table),
-            false => Plan::new(self.catalogue.class_of(thing.kind)?, table),
         };
-        if table.has_reserved_data() || thing.reserved != [0; 4] {
-            plan.warn("its reserved bytes mean nothing to stock engines, and are left out");
-        }
-        if plan.thing.recipe.is_some() && self.catalogue.has_dehacked_things {
-            plan.warn("it becomes a new class, which DEHACKED's changes to things do not reach");
-        }
-        if plan.thing.recipe.is_some() && self.catalogue.has_zscript {
-            let warning = Finding::warning("lumpkit does not read ZSCRIPT");
-            plan.findings
-                .push(warning.suggest("if that replaces its class, give {option classes}"));
-        }
-        Some(plan)
-    }
+        let mut findings = report.into_findings();
 
-    fn place(&mut self, mut thing: ExtendedThing, placed: Placed) -> Result<HexenThing> {
-        if let Some(recipe) = placed.recipe {
-            let number = self.numbers.get(self.recipes.insert_full(recipe).0);
-            let none_left = || Error::invalid("every editor number from 20000 to 31999 is taken");
-            thing.kind = *number.ok_or_else(none_left)?;
+        if level.has("BEHAVIOR") && !roster.members.is_empty() {
+            let actions = boss_actions(&self.umapinfo, level.name);
+            self.with_boss_actions.extend((!actions.is_empty()).then_some(level.name));
+            findings.extend(work.take_boss_actions(&actions));
         }
-        Ok(thing.with_action(placed.action))
+        self.done.scripted += work.things.len();
+        if let Some(key) = self.script.add(level, &work)? {
+            arrangement.add_key(key);
+        }
+        if level.format == MapFormat::Udmf {
+            findings.extend(engine_fixes::warning(level)?);
+        }
+        self.done.findings.extend(findings.into_iter().map(|finding| finding.within(&level)));
+        self.done.maps.push(level.to_string());
+        arrangement.write(level)
     }
-}
-
-/// `thing 3`, or `things 3, 7`.
-fn named(indices: &BTreeSet<usize>) -> String {
-    let list: Vec<_> = indices.iter().map(usize::to_string).collect();
-    format!("thing{} {}", if list.len() == 1 { "" } else { "s" }, list.join(", "))
 }

@@ -5,6 +5,7 @@ use lumpkit_map::Action;
 use lumpkit_specials::{Slot, Table, Trigger};
 
 use super::class::Class;
+use crate::roster::Member;
 
 /// Engines take this from a thing's own special as its patrol route, and do not wait for death.
 const THING_SET_GOAL: u8 = 229;
@@ -20,12 +21,26 @@ pub(super) struct Recipe {
     pub(super) inline: Option<(Trigger, bool)>,
 }
 
+impl Recipe {
+    /// Whether a player can use it, and the rule for its own special, which both languages spell
+    /// alike.
+    pub(super) fn activation(&self) -> Option<(bool, &'static str)> {
+        Some(match self.inline? {
+            (Trigger::Use, true) => (true, "THINGSPEC_NoDeathSpecial"),
+            (Trigger::Use, false) => (true, "THINGSPEC_NoDeathSpecial | THINGSPEC_ThingActs"),
+            (_, true) => (false, "THINGSPEC_TriggerActs"),
+            (_, false) => (false, "THINGSPEC_ThingActs"),
+        })
+    }
+}
+
 /// A thing as it is written to the map.
 #[derive(Debug, Default)]
 pub(super) struct Placed {
     /// With none, it keeps its type.
     pub(super) recipe: Option<Recipe>,
-    pub(super) action: Action,
+    /// With none, it keeps its own special or settings.
+    pub(super) action: Option<Action>,
 }
 
 #[derive(Debug, Default)]
@@ -42,15 +57,32 @@ pub(super) fn fits_inline(table: &Table) -> bool {
     table.slots().all(|(trigger, it)| is_idle(it) || (trigger == Trigger::Death && !it.target))
 }
 
+/// Whether the engine takes a thing's own special as its settings, and does not run it.
+pub(super) fn is_settings(action: Action) -> bool {
+    action.special.0 == THING_SET_GOAL || (action.special.0 == 0 && !action.is_empty())
+}
+
+/// Whether a thing's own special can say all that its table does.
+pub(super) fn needs_no_class(thing: &Member) -> bool {
+    fits_inline(&thing.table) && !(thing.has_own && has_death(&thing.table))
+}
+
+fn has_death(table: &Table) -> bool {
+    table.get(Trigger::Death).action.special.0 != 0
+}
+
 impl Plan {
-    /// The plan for a table that [fits inline](fits_inline).
-    pub(super) fn inline(table: &Table) -> Self {
-        let action = table.get(Trigger::Death).action;
+    /// The plan for a thing that [needs no class](needs_no_class).
+    pub(super) fn inline(thing: &Member) -> Self {
+        let action = (!thing.has_own).then(|| thing.table.get(Trigger::Death).action);
         Self { thing: Placed { recipe: None, action }, ..Self::default() }
     }
 
-    pub(super) fn new(class: Class, table: &Table) -> Self {
-        let mut plan = Self::inline(table);
+    pub(super) fn new(class: Class, thing: &Member) -> Self {
+        let table = &thing.table;
+        // A pickup has no other way to run its special.
+        let has_own = thing.has_own && !(class.is_pickup && has_death(table));
+        let mut plan = Self::inline(&Member { has_own, ..*thing });
         let name = Printable(&class.name).to_string();
         let mut hooks = Table::default();
         for (trigger, slot) in table.slots().filter(|(_, slot)| slot.action.special.0 != 0) {
@@ -66,9 +98,7 @@ impl Plan {
         }
 
         // A thing's own special is its settings, or what the engine runs on pickup.
-        let own = plan.thing.action;
-        let has_settings =
-            own.special.0 == THING_SET_GOAL || (own.special.0 == 0 && !own.is_empty());
+        let has_settings = plan.thing.action.is_some_and(is_settings);
         if has_settings || class.is_pickup {
             let death = take(&mut hooks, Trigger::Death);
             if class.is_pickup && death.is_some_and(|slot| !slot.target) {
@@ -77,25 +107,26 @@ impl Plan {
         }
         // A subclass of a key or weapon would be another key or weapon.
         let spawn = class.is_pickup.then(|| take(&mut hooks, Trigger::Spawn)).flatten();
-        let cannot_be_used = class.is_pickup || class.is_out_of_reach || has_settings;
+        let cannot_be_used = class.is_pickup || class.is_out_of_reach || has_settings || has_own;
         let r#use = cannot_be_used.then(|| take(&mut hooks, Trigger::Use)).flatten();
         plan.add_stand_in(&name, spawn, r#use);
 
-        if class.is_pickup || fits_inline(&hooks) {
+        if class.is_pickup || needs_no_class(&Member { table: hooks, has_own, ..*thing }) {
             return plan;
         }
         if class.is_boss {
             plan.warn(format_args!(
-                "engines know {name} by its class, so a level that waits for the last one to die \
-                 does not count this one, and its death sets off no boss action"
+                "engines know {name} by its class, so except in GZDoom a level that waits for the \
+                 last one to die does not count this one, and its death sets off no boss action"
             ));
         }
         // The engine's own rule covers every way to die, but use has no other way at all.
-        let inline = [Trigger::Use, Trigger::Death].into_iter().find_map(|trigger| {
-            let slot = take(&mut hooks, trigger)?;
-            plan.thing.action = slot.action;
-            Some((trigger, slot.target))
-        });
+        let inline =
+            [Trigger::Use, Trigger::Death].into_iter().filter(|_| !has_own).find_map(|trigger| {
+                let slot = take(&mut hooks, trigger)?;
+                plan.thing.action = Some(slot.action);
+                Some((trigger, slot.target))
+            });
         if hooks.get(Trigger::Pain).target {
             plan.findings.push(Finding::note(
                 "the pain special's activator is whoever the thing is after once it has been hit: \
@@ -107,12 +138,7 @@ impl Plan {
     }
 
     fn can_fire(&mut self, class: &Class, trigger: Trigger) -> bool {
-        let needs_state = match trigger {
-            Trigger::Spawn | Trigger::Use => false,
-            Trigger::Death => !class.is_pickup,
-            _ => true,
-        };
-        if !needs_state || (!class.is_pickup && !class.labels_for(trigger).is_empty()) {
+        if class.can_fire(trigger) {
             return true;
         }
         let name = Printable(&class.name);
@@ -147,7 +173,7 @@ impl Plan {
         let inline = r#use.map(|slot| (Trigger::Use, slot.target));
         self.stand_in = spawn.or(r#use).map(|_| Placed {
             recipe: Some(Recipe { parent: None, hooks, inline }),
-            action: r#use.unwrap_or_default().action,
+            action: Some(r#use.unwrap_or_default().action),
         });
     }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use lumpkit_core::{
-    Error, MapFormat, Result, ResultExt,
+    Error, Result, ResultExt,
     text::{Printable, counted},
 };
 use lumpkit_dispatch::{
@@ -13,10 +13,12 @@ use lumpkit_dispatch::{
 use lumpkit_lexer::Game;
 use serde::{Deserialize, Serialize};
 
-use super::group::command;
+use super::group::{command, game};
 use crate::{
+    Engine,
     bake::{BakeOptions, bake},
     levels::Levels,
+    roster::may_have_tables,
 };
 
 pub(super) struct Bake;
@@ -33,14 +35,21 @@ const PARAMETERS: &[Parameter] = &[
         "game",
         "GAME",
         "Whose editor numbers apply: doom, or heretic, hexen or strife, whose classes you then \
-         name [default: doom]",
+         name [default: the base's, or doom]",
     ),
+    Parameter::text(
+        "engine",
+        "ENGINE",
+        "zdoom makes subclasses that the whole family plays; gzdoom keeps every class, by ZScript",
+    )
+    .with_default("zdoom"),
 ];
 
 #[derive(Deserialize)]
 pub(super) struct Options {
     classes: BTreeMap<String, String>,
     game: Option<Parsed<Game>>,
+    engine: Parsed<Engine>,
 }
 
 #[derive(Serialize)]
@@ -61,13 +70,15 @@ impl Operation for Bake {
         )
         .with_effect(Effect::Derives)
         .with_parameters(PARAMETERS)
+        .using_base()
     }
 
     fn run(&self, call: &mut Call<'_>, given: Options) -> Result<Output> {
         let classes = given.classes.into_iter().map(|(it, name)| Ok((editor_number(&it)?, name)));
         let options = BakeOptions {
             classes: classes.collect::<Result<_>>().within("classes")?,
-            game: given.game.map(Parsed::get),
+            game: game(call, given.game),
+            engine: given.engine.get(),
             limits: *call.dispatcher().limits(),
         };
         if source_has_tables(call.input()) {
@@ -76,8 +87,11 @@ impl Operation for Bake {
         }
         let done = call.input_mut().edit(|archive| bake(archive, &options))?;
         call.note(done.findings);
-        let (maps, actors) = (counted(done.maps.len(), "map"), counted(done.actors, "actor"));
-        call.show(Remark::Done(format!("baked {maps}, with {actors} in DECORATE")));
+        let made = match options.engine {
+            Engine::ZDoom => format!("{} in DECORATE", counted(done.actors, "actor")),
+            Engine::GzDoom => format!("{} in ZScript", counted(done.scripted, "thing")),
+        };
+        call.show(Remark::Done(format!("baked {}, with {made}", counted(done.maps.len(), "map"))));
         Ok(Output { maps: done.maps, actors: done.actors })
     }
 }
@@ -93,7 +107,7 @@ fn editor_number(text: &str) -> Result<u16> {
 fn source_has_tables(document: &Document) -> bool {
     let has_tables = |document: &Document| {
         Levels::open(document.archive(), document.dispatcher().limits())
-            .is_ok_and(|levels| levels.all.iter().any(|it| it.format == MapFormat::Extended))
+            .is_ok_and(|levels| levels.all.iter().any(may_have_tables))
     };
     match document.path() {
         Some(path) if document.is_changed() => {

@@ -1,24 +1,30 @@
-use lumpkit_core::{Error, Result, text::counted};
+use lumpkit_core::{Error, Finding, Result, text::counted};
 use lumpkit_dispatch::operation::{
     Call, Effect, Operation, OperationInfo, Parameter, Parsed, Remark,
 };
 use lumpkit_lexer::Game;
 use serde::{Deserialize, Serialize};
 
-use super::group::{MAPS, bake_reminder, command};
-use crate::convert::{Conversion, ConvertOptions, Converted, Layout, convert};
+use super::group::{MAPS, bake_reminder, command, game};
+use crate::{
+    Engine,
+    convert::{Conversion, ConvertOptions, Converted, Layout, convert},
+};
 
 pub(super) struct Convert;
 
 const PARAMETERS: &[Parameter] = &[
-    Parameter::text("to", "LAYOUT", "What to make: specials or hexen").with_default("specials"),
+    Parameter::text("to", "LAYOUT", "What to make: specials, hexen or udmf")
+        .with_default("specials"),
     MAPS,
     Parameter::text(
         "game",
         "GAME",
-        "Whose line types Doom-format maps use: doom, heretic, hexen or strife [default: doom, \
-         unless the map looks like another game's]",
+        "The game that the maps are for: doom, heretic, hexen or strife [default: the base's, or \
+         doom if the maps look like Doom's]",
     ),
+    Parameter::text("engine", "ENGINE", "Whose reading of line types to follow: zdoom or gzdoom")
+        .with_default("zdoom"),
     Parameter::switch(
         "keep_going",
         "Leave a map that cannot be converted alone, and convert the others",
@@ -31,6 +37,7 @@ pub(super) struct Options {
     to: Parsed<Layout>,
     map: Vec<String>,
     game: Option<Parsed<Game>>,
+    engine: Parsed<Engine>,
     keep_going: bool,
     lossy: bool,
 }
@@ -49,18 +56,20 @@ impl Operation for Convert {
     fn info(&self) -> OperationInfo {
         command(
             "convert",
-            "Convert Doom-format and Hexen-format maps to special tables, or back to Hexen format",
+            "Convert binary maps to special tables or to UDMF, or back to Hexen format",
             "lumpkit things convert mod.wad --map MAP01 -o source.wad",
         )
         .with_effect(Effect::Edits)
         .with_parameters(PARAMETERS)
+        .using_base()
     }
 
     fn run(&self, call: &mut Call<'_>, given: Options) -> Result<Vec<ConvertedMap>> {
         let options = ConvertOptions {
             to: given.to.get(),
             maps: given.map,
-            game: given.game.map(Parsed::get),
+            game: game(call, given.game),
+            engine: given.engine.get(),
             // Going on finds every obstacle, whether or not the result is then kept.
             keep_going: true,
             lossy: given.lossy,
@@ -102,6 +111,10 @@ fn report(call: &mut Call<'_>, done: &Conversion, to: Layout) {
             call.show(Remark::Status(format!("{} left alone", counted(left, "map"))));
             call.mark_findings();
         }
+    }
+    if to == Layout::Udmf && !done.converted.is_empty() {
+        let note = "nodes, REJECT and BLOCKMAP are left out, and the engine builds its own";
+        call.show(Remark::Finding(Finding::note(note)));
     }
     if to == Layout::Specials && !done.converted.is_empty() {
         call.show(bake_reminder());

@@ -14,8 +14,11 @@ pub(super) struct Clear;
 
 const CHOOSE: &str = "give just one of {option index}, {option tid} and {option type}";
 const ID: ValueKind = ValueKind::Number(0, u16::MAX as i64);
-const MAP: Parameter =
-    Parameter::text("map", "NAME", "The map, which must have been converted [default: every map]");
+const MAP: Parameter = Parameter::text(
+    "map",
+    "NAME",
+    "The map, which must be UDMF or have been converted [default: every map]",
+);
 const INDEX: Parameter = Parameter::new(
     "index",
     "N",

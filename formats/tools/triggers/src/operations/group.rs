@@ -1,7 +1,12 @@
 //! What the `things` commands share.
 
-use lumpkit_core::Finding;
-use lumpkit_dispatch::operation::{Group, Input, InputKind, OperationInfo, Parameter, Remark};
+use lumpkit_core::{Finding, Namespace};
+use lumpkit_dispatch::operation::{
+    Call, Group, Input, InputKind, OperationInfo, Parameter, Parsed, Remark,
+};
+use lumpkit_lexer::Game;
+
+use crate::games;
 
 const THINGS: Group = Group::new(
     "things",
@@ -21,6 +26,13 @@ pub(super) const fn command(
 ) -> OperationInfo {
     let input = Input::new(InputKind::Archive, "ARCHIVE", "A WAD, or a PK3 that holds WADs");
     OperationInfo::new(name, about, example).in_group(THINGS).with_input(input)
+}
+
+/// The game that the user names, or else that of the archives beneath.
+pub(super) fn game(call: &Call<'_>, given: Option<Parsed<Game>>) -> Option<Game> {
+    let context = call.input().scope().context();
+    let of_base = || games::by_lumps(|name| context.find(Namespace::Global, name).is_some());
+    given.map(Parsed::get).or_else(|| context.has_base().then(of_base)?)
 }
 
 /// Reminds a person that what was saved is not yet what to play.

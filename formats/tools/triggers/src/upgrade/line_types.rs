@@ -195,7 +195,7 @@ pub(super) fn meaning(line_type: u16) -> Option<Meaning> {
 pub(super) fn why_unknown(line_type: u16) -> &'static str {
     match line_type {
         270 | 273..=279 => "runs FraggleScript, which lumpkit does not translate",
-        1024..=1026 => "is one of MBF21's scrollers, which lumpkit does not translate",
+        1024..=1026 => "is one of MBF21's scrollers, which Hexen format lacks",
         _ => "means nothing in Doom, Boom, MBF or ZDoom",
     }
 }

@@ -4,7 +4,7 @@
 //! say holds only an id, and a script gives it the rest as the level starts.
 
 use lumpkit_core::Finding;
-use lumpkit_map::{DoomLinedef, HexenLinedef};
+use lumpkit_map::{Action, DoomLinedef, HexenLinedef};
 
 use super::{
     ids::{Group, Ids},
@@ -74,7 +74,7 @@ impl Lines<'_> {
             && (matches!(meaning.cause, Cause::AnyCrossing | Cause::Hitting)
                 || flags_of(line) & SOLID_MIDDLE != 0
                 || (must_be_found && !meaning.takes(ID))
-                || self.call(index, meaning).bytes().is_none())
+                || self.call(index, meaning).narrowed().is_none())
     }
 
     /// How a wall scrolls itself, in 64ths of a unit a tic to the left and up. A script can start
@@ -149,7 +149,7 @@ impl Lines<'_> {
         let line = &self.source.lines[index];
         let mut lose = |message: String| findings.push(line_loss(index, message));
         if flags_of(line) & MBF21_BLOCKING != 0 {
-            lose("it has MBF21's blocking flags, which lumpkit does not translate".into());
+            lose("it has MBF21's blocking flags, which Hexen format lacks".into());
         }
         let more_flags = if flags_of(line) & SOLID_MIDDLE != 0 { MORE_SOLID_MIDDLE } else { 0 };
         let identify =
@@ -189,7 +189,7 @@ impl Lines<'_> {
                 call
             }
         };
-        let (special, args) = call.bytes().map(|args| (call.special, args)).unwrap_or_else(|| {
+        let Action { special, args } = call.narrowed().unwrap_or_else(|| {
             let DoomLinedef { kind, tag, .. } = line;
             lose(format!("type {kind} needs a tag below 256, and {tag} cannot be renumbered"));
             Default::default()

@@ -1,5 +1,6 @@
 //! Rewrites a Doom-format map in Hexen format, so that ZDoom plays it as it did before.
 
+mod engines;
 mod generalised;
 mod ids;
 mod line_types;
@@ -15,11 +16,16 @@ mod things;
 use lumpkit_core::{Finding, Lump, Result};
 use lumpkit_map::EMPTY_BEHAVIOR;
 use lumpkit_things::HexenThing;
-pub(crate) use surroundings::Surroundings;
-pub(crate) use things::widen;
 
-use self::{script::Scripts, source::Source, tags::Tags};
-use crate::levels::Level;
+pub(crate) use self::{
+    engines::call_of,
+    meaning::Call,
+    source::Source,
+    surroundings::Surroundings,
+    things::{untagged_destinations, widen},
+};
+use self::{script::Scripts, tags::Tags};
+use crate::{Engine, levels::Level};
 
 /// The lumps that come before BEHAVIOR, if a map has them.
 const BEFORE_BEHAVIOR: &[&str] = &[
@@ -31,9 +37,11 @@ const BEFORE_BEHAVIOR: &[&str] = &[
 pub(crate) fn upgrade(
     level: &mut Level,
     surroundings: &Surroundings,
+    engine: Engine,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<HexenThing>> {
-    let source = Source::read(level)?;
+    let source = Source::read(level, engine)?;
+    findings.extend(engines::warning(&source, engine));
     surroundings.check(level, &source, findings)?;
 
     let mut scripts = Scripts::default();

@@ -161,9 +161,9 @@ impl Code {
 
     fn statement(&mut self, statement: &Statement) {
         match *statement {
-            Statement::Run(call) => self.call(&call.args, &[op::SPECIAL, call.special.0.into()]),
+            Statement::Run(call) => self.call(&call.args, &[op::SPECIAL, call.special.into()]),
             Statement::SetSpecial { id, call } => {
-                self.call(&[id, call.special.0.into()], &[]);
+                self.call(&[id, call.special.into()], &[]);
                 self.call(&call.args, &[op::SET_LINE_SPECIAL]);
             }
             Statement::SetActivation { id, bits } => {
@@ -184,7 +184,7 @@ impl Code {
         for (case, Shot { call, on_success }) in cases.into_iter().zip(shots) {
             self.land(case);
             if let Some(call) = call {
-                self.call(&call.args, &[op::SPECIAL_WITH_RESULT, call.special.0.into()]);
+                self.call(&call.args, &[op::SPECIAL_WITH_RESULT, call.special.into()]);
                 to_end.push(self.jump(&[op::JUMP_UNLESS]));
             }
             on_success.iter().for_each(|statement| self.statement(statement));
@@ -200,8 +200,8 @@ struct Invocation(Call);
 
 impl fmt::Display for Invocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Call { special, args } = self.0;
-        let count = match special.name().unwrap_or_default() {
+        let (special, args) = (self.0.name(), self.0.args);
+        let count = match special {
             "Exit_Normal" | "Exit_Secret" => 1,
             "Floor_RaiseToLowestCeiling" | "Plat_RaiseAndStayTx0" => 2,
             "Floor_RaiseByValue" | "Sector_ChangeFlags" | "TranslucentLine" => 3,
@@ -216,7 +216,7 @@ impl fmt::Display for Statement {
         match self {
             Self::Run(call) => Invocation(*call).fmt(f),
             Self::SetSpecial { id, call } => {
-                write!(f, "SetLineSpecial({id}, {}, {})", call.special, Arguments(&call.args))
+                write!(f, "SetLineSpecial({id}, {}, {})", call.name(), Arguments(&call.args))
             }
             Self::SetActivation { id, bits } => write!(f, "SetLineActivation({id}, {bits})"),
         }

@@ -28,7 +28,7 @@ pub(super) fn translate(
 ) -> Vec<Sector> {
     let mut translate = |(index, sector): (usize, &Sector)| {
         if sector.special & MBF21_BITS != 0 {
-            let message = "it has MBF21's deadly effects, which lumpkit does not translate";
+            let message = "it has MBF21's deadly effects, which Hexen format lacks";
             findings.push(Finding::error(message).within(format_args!("sector {index}")));
         }
         Sector { special: special(sector.special), tag: tags.get(sector.tag), ..*sector }

@@ -3,22 +3,22 @@
 use lumpkit_core::{Finding, Result};
 use lumpkit_map::{DoomLinedef, Sector, SideIndex, Sidedef};
 
-use super::{generalised, line_types, meaning::Meaning};
-use crate::levels::Level;
+use super::{engines::meaning_of, meaning::Meaning};
+use crate::{Engine, levels::Level};
 
 /// A Doom-format map, and what its lines mean.
-pub(super) struct Source {
-    pub(super) lines: Vec<DoomLinedef>,
+pub(crate) struct Source {
+    pub(crate) lines: Vec<DoomLinedef>,
     /// One for each line. A line with no type, or one that we do not know, has none.
     pub(super) meanings: Vec<Option<Meaning>>,
-    pub(super) sides: Vec<Sidedef>,
-    pub(super) sectors: Vec<Sector>,
+    pub(crate) sides: Vec<Sidedef>,
+    pub(crate) sectors: Vec<Sector>,
 }
 
 impl Source {
-    pub(super) fn read(level: &Level) -> Result<Self> {
+    pub(crate) fn read(level: &Level, engine: Engine) -> Result<Self> {
         let lines = level.read::<DoomLinedef>()?;
-        let meanings = lines.iter().map(|line| meaning_of(line.kind)).collect();
+        let meanings = lines.iter().map(|line| meaning_of(line.kind, engine)).collect();
         Ok(Self { lines, meanings, sides: level.read()?, sectors: level.read()? })
     }
 
@@ -36,10 +36,6 @@ impl Source {
     pub(super) fn sector_at(&self, side: SideIndex) -> Option<usize> {
         Some(usize::from(self.side(side)?.sector)).filter(|&sector| sector < self.sectors.len())
     }
-}
-
-fn meaning_of(line_type: u16) -> Option<Meaning> {
-    line_types::meaning(line_type).or_else(|| generalised::meaning(line_type))
 }
 
 /// Reports something that a line does and Hexen format cannot.

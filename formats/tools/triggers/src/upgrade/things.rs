@@ -38,19 +38,26 @@ pub(super) fn teleports_at_random(tag: u16, meaning: &Meaning) -> bool {
 pub(super) fn translate(level: &Level, source: &Source) -> Result<Vec<HexenThing>> {
     let mut things: Vec<_> = level.read()?.iter().map(widen).collect();
     if source.specials().any(|(_, line, meaning)| teleports_at_random(line.tag, meaning)) {
-        let vertices = level.read::<Vertex>()?;
-        for thing in things.iter_mut().filter(|thing| DESTINATIONS.contains(&thing.kind)) {
-            if sector_under(thing, source, &vertices).is_some_and(|at| source.sectors[at].tag == 0)
-            {
-                thing.tid = UNTAGGED_DESTINATION;
-            }
+        for (thing, _) in untagged_destinations(level, source)? {
+            things[thing].tid = UNTAGGED_DESTINATION;
         }
     }
     Ok(things)
 }
 
+/// The index of each teleport destination in a sector that has no tag, and of that sector.
+pub(crate) fn untagged_destinations(level: &Level, source: &Source) -> Result<Vec<(usize, usize)>> {
+    let vertices = level.read::<Vertex>()?;
+    let place = |(index, thing): (usize, &DoomThing)| {
+        let sector =
+            DESTINATIONS.contains(&thing.kind).then(|| sector_under(thing, source, &vertices));
+        sector.flatten().filter(|&at| source.sectors[at].tag == 0).map(|sector| (index, sector))
+    };
+    Ok(level.read()?.iter().enumerate().filter_map(place).collect())
+}
+
 /// The sector on the near side of the first line that lies due east of a thing.
-fn sector_under(thing: &HexenThing, source: &Source, vertices: &[Vertex]) -> Option<usize> {
+fn sector_under(thing: &DoomThing, source: &Source, vertices: &[Vertex]) -> Option<usize> {
     // Half a unit to the north, the ray meets no vertex.
     let (x, y) = (f64::from(thing.x), f64::from(thing.y) + 0.5);
     let crossing = |line: &DoomLinedef| {
