@@ -1,6 +1,6 @@
 //! Finds what an engine would trip over, one block at a time.
 
-use lumpkit_core::{Finding, Severity};
+use lumpkit_core::{Finding, Severity, text::Printable};
 use lumpkit_lexer::{encoding_problem, suggest};
 
 use crate::{
@@ -28,11 +28,14 @@ pub(crate) fn check(text: &[u8]) -> Vec<Finding> {
     checker.check_whole(text);
     let mut indices = [0; KINDS.len()];
     for item in syntax::items(text).flatten() {
-        if let Item::Block(block) = item
-            && let Some(kind) = kind_of(&block)
-        {
+        let Item::Block(block) = item else { continue };
+        if let Some(kind) = kind_of(&block) {
             checker.check_block(&block, KINDS[kind], indices[kind]);
             indices[kind] += 1;
+        } else {
+            let message = format!("GZDoom stops at a block called `{}`", Printable(block.kind));
+            let finding = Finding::warning(message).spanning(block.heading());
+            checker.add(suggest(finding, block.kind, KINDS));
         }
     }
     checker.finish()
@@ -131,7 +134,9 @@ impl Checker {
             _ if !wanted.admits(&value) => {
                 Finding::warning(format_args!("`{key}` should be {}", wanted.noun()))
             }
-            ("thing" | "vertex", "x" | "y") | ("thing", "height")
+            ("thing", "x" | "y" | "height")
+            | ("vertex", "x" | "y" | "zfloor" | "zceiling")
+            | ("sector", "heightfloor" | "heightceiling")
                 if value.as_real()?.abs() > FARTHEST =>
             {
                 Finding::error(format_args!("`{key}` is more than {FARTHEST} from 0"))

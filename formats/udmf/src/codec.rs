@@ -3,12 +3,13 @@ use lumpkit_core::{
     json::{self, Json, json},
     text::Printable,
 };
+use lumpkit_lexer::Step;
 
 use crate::{
     Block, Editor, Textmap, Value, check,
-    form::{Contents, Fields, differences, fields_of, unequal_parts},
+    form::{Contents, Fields, differences, fields_of, pairing},
     schema,
-    syntax::is_in_word,
+    syntax::{KINDS, is_in_word},
 };
 
 /// The codec of TEXTMAP.
@@ -62,7 +63,14 @@ impl Codec for Udmf {
             return set_field(&map, kind, index, key, new);
         }
         let mut edited = map.to_json()?;
+        if new.is_some() && (KINDS.contains(&&*key) || edited[&key].is_array()) {
+            return Err(Error::invalid(format_args!("`{key}` is a kind of block"))
+                .advise(format_args!("name one field, as in `{key}/0/KEY`")));
+        }
         json::set(&mut edited, &key, new)?;
+        if let Some(Json::Object(block)) = new.and(edited.pointer(&format!("/{key}"))) {
+            block.iter().try_for_each(|(key, value)| schema::admit(key, value))?;
+        }
         map.updated(edited)
     }
 
@@ -74,12 +82,11 @@ impl Codec for Udmf {
             let [old, new] = [&old, &new].map(|contents| {
                 Vec::from_iter(contents.of_kind(kind).iter().map(|it| fields_of(it.fields())))
             });
-            let (old_part, new_part) = unequal_parts(&old, &new);
-            for index in old_part.start..old_part.end.max(new_part.end) {
-                let changes = match (old_part.contains(&index), new_part.contains(&index)) {
-                    (true, true) => changed_fields(&old[index], &new[index]),
-                    (true, false) => vec![format!("removed ({})", described(&old[index]))],
-                    (false, _) => vec![format!("added ({})", described(&new[index]))],
+            for step in pairing(&old, &new) {
+                let (index, changes) = match step {
+                    Step::Keep(from, to) => (to, changed_fields(&old[from], &new[to])),
+                    Step::Remove(at) => (at, vec![format!("removed ({})", described(&old[at]))]),
+                    Step::Add(at) => (at, vec![format!("added ({})", described(&new[at]))]),
                 };
                 lines.extend(changes.iter().map(|change| format!("{kind} {index}: {change}")));
             }
@@ -114,7 +121,8 @@ fn set_field(
     let mut editor = Editor::new(map);
     editor.set(block, [(key, value)]);
     let edited = editor.finish();
-    if key.starts_with("lumpkit_") {
+    // Taking a faulty field away must work, however many others there are.
+    if new.is_some() && key.starts_with("lumpkit_") {
         edited.things()?;
     }
     Ok(edited)

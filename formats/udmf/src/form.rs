@@ -1,9 +1,8 @@
 //! The JSON form, and edits that are made through it.
 
-use std::ops::Range;
-
 use indexmap::IndexMap;
 use lumpkit_core::{Error, Result, ResultExt, json::Json, text::Printable};
+use lumpkit_lexer::{Step, align};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::Map;
 
@@ -118,31 +117,52 @@ fn update_blocks<'a>(
     new: &[Fields],
 ) -> Result<()> {
     let old: Vec<_> = blocks.iter().map(|block| fields_of(block.fields())).collect();
-    let (old_part, new_part) = unequal_parts(&old, new);
-    for index in old_part.start..old_part.end.max(new_part.end) {
-        let place = format!("{kind} {index}");
-        match (old_part.contains(&index), new_part.contains(&index)) {
-            (true, true) => {
-                editor.set(&blocks[index], changes(&old[index], &new[index]).within(place)?);
+    let (blank, mut following) = (Fields::new(), 0);
+    for step in pairing(&old, new) {
+        match step {
+            Step::Keep(from, to) => {
+                let changes = changes(&old[from], &new[to]).within(format_args!("{kind} {to}"))?;
+                editor.set(&blocks[from], changes);
+                following = from + 1;
             }
-            (true, false) => editor.0.remove(blocks[index].span.clone()),
-            (false, _) => {
-                let blank = Fields::new();
-                let fields = changes(&blank, &new[index]).within(place)?.into_iter();
-                let fields = fields.filter_map(|(key, value)| Some((key, value?)));
-                editor.insert(blocks.get(old_part.end), kind, fields);
+            Step::Remove(from) => {
+                editor.0.remove(blocks[from].span.clone());
+                following = from + 1;
+            }
+            Step::Add(to) => {
+                let fields = changes(&blank, &new[to]).within(format_args!("{kind} {to}"))?;
+                let fields = fields.into_iter().filter_map(|(key, value)| Some((key, value?)));
+                editor.insert(blocks.get(following), kind, fields);
             }
         }
     }
     Ok(())
 }
 
-/// What is left of two lists without their equal ends. Both parts start at the same index.
-pub(crate) fn unequal_parts(old: &[Fields], new: &[Fields]) -> (Range<usize>, Range<usize>) {
-    let is_same = |(old, new): &(&Fields, &Fields)| differences(old, new).next().is_none();
-    let start = old.iter().zip(new).take_while(is_same).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
-    (start..old.len() - end, start..new.len() - end)
+/// Which new block is which old one. A block is known by its index, unless more of them stay as
+/// they are when some are taken to be added or removed.
+pub(crate) fn pairing(old: &[Fields], new: &[Fields]) -> Vec<Step> {
+    let [old, new] = [old, new].map(|blocks| Vec::from_iter(blocks.iter().map(canonical)));
+    let aligned = align(&old, &new);
+    let in_place = Vec::from_iter((0..old.len()).map(|index| Step::Keep(index, index)));
+    let is_same = |step: &&Step| matches!(**step, Step::Keep(from, to) if old[from] == new[to]);
+    let unchanged = |steps: &[Step]| steps.iter().filter(is_same).count();
+    if old.len() == new.len() && unchanged(&in_place) >= unchanged(&aligned) {
+        in_place
+    } else {
+        aligned
+    }
+}
+
+/// A text that is the same for blocks that have no [`differences`].
+fn canonical(fields: &Fields) -> String {
+    let spell = |(key, value): (&String, &Json)| match value.as_f64() {
+        Some(number) => format!("{key}={number};"),
+        None => format!("{key}={value};"),
+    };
+    let mut parts = Vec::from_iter(fields.iter().map(spell));
+    parts.sort_unstable();
+    parts.concat()
 }
 
 /// The keys whose values differ. `8` and `8.0` do not.

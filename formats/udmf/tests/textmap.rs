@@ -22,7 +22,6 @@ vertex { x = 0; y = 0; } vertex { x = 64; y = 1e2; }
 linedef { v1 = 0; v2 = 1; sidefront = 0; }
 sidedef { sector = 0; texturemiddle = "STARTAN2"; }
 sector { heightceiling = 128; }
-notes { anything { "}" goes } here }
 "#;
 
 fn json_of(text: &str) -> Result<Json> {
@@ -91,6 +90,8 @@ fn set_changes_one_field_and_no_other_byte() {
         ("sidedef/0/texturemiddle", Some("128"), "\"STARTAN2\"", "\"128\""),
         ("sidedef/0/texturetop", Some("a\"b"), "N2\";", "N2\"; texturetop = \"a\\\"b\";"),
         ("THING/0/type", Some(" 9 "), "3001", "9"),
+        ("thing/0/type", Some("045"), "3001", "45"),
+        ("sector/0/comment", Some("7"), "128;", "128; comment = \"7\";"),
         ("thing/0/ambush", Some("True"), "}\";\n", "}\";\n  ambush = true;\n"),
         ("thing/0/type", None, "  Type = 3001;\n", ""),
         ("vertex/0", None, "vertex { x = 0; y = 0; } ", ""),
@@ -101,6 +102,9 @@ fn set_changes_one_field_and_no_other_byte() {
     for (key, new, expected) in [
         ("thing/0/x", "east", "`x` is a number, not `east`"),
         ("thing/0/type", "1; id = 2", "`type` is a whole number"),
+        ("linedef/0/impact", "yes", "`impact` is true or false"),
+        ("thing/0", "{\"skill9\": 1}", "`skill9` is true or false"),
+        ("thing", "5", "`thing` is a kind of block"),
         ("thing/1/x", "0", "there is no thing 1; the map has 1"),
         ("thing/0/a b", "0", "is not a key"),
         ("thing/0/lumpkit_pain", "Door_Opne(1)", "did you mean Door_Open?"),
@@ -121,6 +125,27 @@ fn an_edited_json_form_keeps_comments_and_spellings() {
     assert_eq!(edited.unwrap(), ROOM.replace("128", "96") + "\nsector\n{\nid = 1;\n}\n");
     let error = updated(ROOM, |json| json["thing"][0]["x"] = json!([1])).unwrap_err();
     assert!(error.to_string().starts_with("thing 0: x: a field holds"), "{error}");
+}
+
+#[test]
+fn an_unknown_block_may_hold_anything_and_stays() {
+    let text = format!("{ROOM}notes {{ anything {{ \"}}\" goes }} here }}");
+    let edited = updated(&text, |json| json["thing"][0]["type"] = json!(9));
+    assert_eq!(edited.unwrap(), text.replace("3001", "9"));
+}
+
+#[test]
+fn a_comment_stays_with_its_block_when_others_come_and_go() {
+    let things = |xs: &[u8]| {
+        String::from_iter(xs.iter().map(|x| format!("thing {{ x = {x}; /* at {x} */ }}\n")))
+    };
+    for kept in [&[2, 4][..], &[2, 3, 4, 5]] {
+        let edited = updated(&things(&[1, 2, 3, 4, 5]), |json| {
+            json["thing"] = kept.iter().chain(&[9]).map(|x| json!({"x": x})).collect();
+        });
+        let edited = edited.unwrap();
+        assert!(edited.starts_with(&things(kept)), "{edited}");
+    }
 }
 
 #[test]
@@ -149,7 +174,13 @@ fn check_finds_what_stops_an_engine() {
         ),
         ("sector = 0", "sector = 1", "error: sidedef 0: `sector` is 1, and the last sector is 0"),
         ("1e2", "4e4", "error: vertex 1: `y` is more than 32768 from 0"),
-        ("sector {", "region {", "error: the map has no sector"),
+        ("128", "4e4", "error: sector 0: `heightceiling` is more than 32768 from 0"),
+        ("sector { heightceiling = 128; }", "", "error: the map has no sector"),
+        (
+            "thing //",
+            "thnig //",
+            "warning: GZDoom stops at a block called `thnig`; did you mean `thing`?",
+        ),
         ("3001", "\"imp\"", "warning: thing 0: `type` should be a whole number"),
         (" sidefront = 0;", "", "warning: linedef 0: it has no `sidefront`"),
         ("namespace", "nameplace", "warning: the map does not begin with its namespace"),

@@ -128,7 +128,14 @@ impl<'a> Edits<'a> {
     }
 
     fn indent_at(&self, offset: usize) -> &'a [u8] {
-        let start = self.text[..offset].rfind_byteset(b"\r\n").map_or(0, |newline| newline + 1);
+        // A whole map may be one line, and each of many edits would search all of it.
+        const LONGEST_LINE: usize = 1024;
+        let floor = offset.saturating_sub(LONGEST_LINE);
+        let start = match self.text[floor..offset].rfind_byteset(b"\r\n") {
+            Some(newline) => floor + newline + 1,
+            None if floor == 0 => 0,
+            None => return b"",
+        };
         &self.text[start..self.spaces_after(start)]
     }
 
