@@ -157,7 +157,9 @@ fn flags_are_read_as_their_games() {
             "jumpover blockfloaters transparent translucent",
         ),
     ] {
-        sandbox.ok(&format!("things convert in.wad --to udmf --game {game} -o out.wad"));
+        let run = sandbox.ok(&format!("things convert in.wad --to udmf --game {game} -o out.wad"));
+        let warning = "MAP01: line 0: in UDMF, GZDoom 4.14 lets walking monsters cross";
+        assert_eq!(run.stderr.contains(warning), game == "doom", "{}", run.stderr);
         let form = form_of(&sandbox, "out.wad");
         let line = &form["linedef"][0];
         assert_eq!(form["namespace"], "ZDoomTranslated");
@@ -178,6 +180,27 @@ fn no_side_is_left_where_engines_would_drop_it() {
     let form = form_of(&sandbox, "in.wad");
     assert_eq!(form["linedef"][0]["sidefront"], 3);
     assert_eq!(form["sidedef"][3]["texturemiddle"], "STARTAN2");
+}
+
+#[test]
+fn a_line_with_no_length_is_left_out_so_that_later_lines_keep_their_ids() {
+    let mut sketch = Sketch::new(&["a"]);
+    sketch.lines[0].tag = 7;
+    let point = DoomLinedef { end: sketch.lines[0].start, tag: 8, ..sketch.lines[0] };
+    sketch.lines.insert(0, point);
+    let sandbox = sandbox_with(sketch.lumps("MAP01", &[thing(1, (0, 0), 0)], &sketch.lines));
+    let report = sandbox.ok("things convert in.wad --to udmf").stderr;
+    assert!(report.contains("line 0: a line with no length is left out"), "{report}");
+    let form = form_of(&sandbox, "in.wad");
+    let ids: Json = form["linedef"].as_array().unwrap().iter().map(|it| it["id"].clone()).collect();
+    assert_eq!(ids, json!([7, 0, 0, 0]));
+}
+
+#[test]
+fn a_high_thing_id_picks_the_thing_that_it_did_in_the_binary_map() {
+    let sandbox = with_text(&THINGS.replace("70000", "-25536"));
+    sandbox.ok("things set in.wad --tid 40000 --on pain --special 11");
+    assert_eq!(listed(&sandbox, "in.wad")[0]["specials"]["pain"]["special"], 11);
 }
 
 #[test]

@@ -30,7 +30,8 @@ impl Pick {
     fn takes(self, index: usize, thing: &Member) -> bool {
         match self {
             Self::Index(wanted) => index == wanted,
-            Self::Tid(tid) => thing.tid == i64::from(tid),
+            // A binary map's ids from 32768 on are negative in engines, and so in its UDMF.
+            Self::Tid(tid) => [i64::from(tid), tid.cast_signed().into()].contains(&thing.tid),
             Self::Type(kind) => thing.kind == kind,
         }
     }

@@ -9,8 +9,8 @@ use lumpkit_things::DoomThing;
 use lumpkit_udmf::Value;
 
 use super::{
-    flags::{self, DOOM_LINE, EVERY_LINE, SECRET, STRIFE_LINE, STRIFE_THING},
-    geometry::{Fields, Line, Map, thing_fields, unless_zero},
+    flags::{self, BLOCKS_LAND_MONSTERS, DOOM_LINE, EVERY_LINE, SECRET, STRIFE_LINE, STRIFE_THING},
+    geometry::{Fields, Line, Map, lines_where, thing_fields, unless_zero},
 };
 use crate::{
     Engine,
@@ -39,6 +39,7 @@ pub(super) fn read(level: &Level, game: Game, findings: &mut Vec<Finding>) -> Re
         findings.push(Finding::error("type 272 runs its FraggleScript only in Doom format"));
     }
     findings.extend(secret_doors(&source.lines, game));
+    findings.extend(land_barriers(&source.lines, game));
     tag_teleports(level, &mut source, game, findings)?;
     for side in source.sides.iter_mut().filter(|side| side.middle.name() == b"LASERB01") {
         let offset = if game == Game::Strife { LASER_OFFSET } else { 0 };
@@ -102,16 +103,17 @@ fn secret_doors(lines: &[DoomLinedef], game: Game) -> Option<Finding> {
     };
     let is_affected =
         |line: &DoomLinedef| line.flags & SECRET != 0 && for_monsters.contains(&line.kind);
-    let found = (0..lines.len()).filter(|&index| is_affected(&lines[index]));
-    let found: Vec<_> = found.map(|index| index.to_string()).collect();
-    (!found.is_empty()).then(|| {
-        Finding::warning("in UDMF the secret flag does not keep monsters from opening this door")
-            .within(format_args!(
-                "line{} {}",
-                if found.len() == 1 { "" } else { "s" },
-                found.join(", ")
-            ))
-    })
+    let message = "in UDMF the secret flag does not keep monsters from opening this door";
+    Some(Finding::warning(message).within(lines_where(lines, is_affected)?))
+}
+
+/// GZDoom reads this field, and clears it again as it translates the line's type.
+fn land_barriers(lines: &[DoomLinedef], game: Game) -> Option<Finding> {
+    let is_affected = |line: &DoomLinedef| {
+        game == Game::Doom && line.flags & (RESERVED | BLOCKS_LAND_MONSTERS) == BLOCKS_LAND_MONSTERS
+    };
+    let message = "in UDMF, GZDoom 4.14 lets walking monsters cross a line that should block them";
+    Some(Finding::warning(message).within(lines_where(lines, is_affected)?))
 }
 
 /// Only in Doom format does a teleport with no tag lead to the destinations in sectors with none.

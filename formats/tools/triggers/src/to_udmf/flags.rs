@@ -29,12 +29,13 @@ pub(super) const EVERY_LINE: &Flags = &[
     (0x0100, "mapped"),
 ];
 pub(super) const SECRET: u16 = 0x0020;
+pub(super) const BLOCKS_LAND_MONSTERS: u16 = 0x1000;
 
 /// Heretic has the first two.
 pub(super) const DOOM_LINE: &Flags = &[
     (0x0200, "passuse"),
     (0x0400, "midtex3d"),
-    (0x1000, "blocklandmonsters"),
+    (BLOCKS_LAND_MONSTERS, "blocklandmonsters"),
     (0x2000, "blockplayers"),
 ];
 

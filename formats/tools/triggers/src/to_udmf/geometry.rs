@@ -41,6 +41,14 @@ pub(super) fn thing_fields(thing: &ExtendedThing) -> Fields {
     fields
 }
 
+/// `line 3` or `lines 3, 7`, unless no line is so.
+pub(super) fn lines_where<L>(lines: &[L], is_so: impl Fn(&L) -> bool) -> Option<String> {
+    let found = (0..lines.len()).filter(|&index| is_so(&lines[index]));
+    let found: Vec<_> = found.map(|index| index.to_string()).collect();
+    let noun = if found.len() == 1 { "line" } else { "lines" };
+    (!found.is_empty()).then(|| format!("{noun} {}", found.join(", ")))
+}
+
 pub(super) struct Line {
     pub(super) ends: [u16; 2],
     pub(super) sides: [SideIndex; 2],
@@ -65,6 +73,7 @@ pub(super) struct Map {
 impl Map {
     pub(super) fn into_textmap(mut self, findings: &mut Vec<Finding>) -> Result<Textmap> {
         self.mend_indices(findings)?;
+        self.drop_points(findings);
         self.spread_translucency();
         // Past the last that a line uses are those that the node builder added.
         let used = self.lines.iter().flat_map(|line| line.ends).max();
@@ -137,6 +146,20 @@ impl Map {
         Ok(())
     }
 
+    /// Engines drop a line that has no length. In UDMF they then give the ids of all later lines
+    /// to the wrong ones.
+    fn drop_points(&mut self, findings: &mut Vec<Finding>) {
+        let is_point = |line: &Line| {
+            let [start, end] = line.ends.map(|end| self.vertices[usize::from(end)]);
+            start == end
+        };
+        if let Some(place) = lines_where(&self.lines, is_point) {
+            let message = "a line with no length is left out, as in the engine";
+            findings.push(Finding::note(message).within(place));
+            self.lines.retain(|line| !is_point(line));
+        }
+    }
+
     /// In UDMF, a line that makes others translucent reaches only those that come before it.
     fn spread_translucency(&mut self) {
         let mut by_id = HashMap::<i64, (i64, bool)>::new();
@@ -154,14 +177,10 @@ impl Map {
         }
     }
 
-    /// Engines count the sides of the lines that have a length, and drop any side whose index is
-    /// not below that count. Where one would be lost, those that are not counted go last.
+    /// Engines count the sides that lines use, and drop any side whose index is not below that
+    /// count. Where one would be lost, those that are not counted go last.
     fn side_order(&self) -> Vec<usize> {
-        let has_length = |line: &&Line| {
-            let [start, end] = line.ends.map(|end| self.vertices[usize::from(end)]);
-            start != end
-        };
-        let sides = self.lines.iter().filter(has_length).flat_map(|line| line.sides);
+        let sides = self.lines.iter().flat_map(|line| line.sides);
         let counted: Vec<_> = sides.filter_map(SideIndex::get).map(usize::from).collect();
         let mut order = Vec::from_iter(0..self.sides.len());
         if counted.iter().any(|&side| side >= counted.len()) {
