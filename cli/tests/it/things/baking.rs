@@ -118,6 +118,38 @@ fn for_gzdoom_every_thing_keeps_its_number_and_needs_no_class() {
 }
 
 #[test]
+fn a_map_cannot_get_a_second_script() {
+    let sandbox = with_special(Vec::new(), &[3001], "pain");
+    sandbox.ok("things bake in.wad -o out.wad --engine gzdoom");
+    sandbox.ok("things convert out.wad");
+    sandbox.ok("things set out.wad --index 0 --on see --special 11");
+    sandbox.fails("things bake out.wad -o twice.wad --engine gzdoom", "it is baked already");
+}
+
+#[test]
+fn scripts_for_different_maps_of_one_size_share_no_class() {
+    let [imp, demon] = [3001, 3002].map(|kind| {
+        let sandbox = with_special(Vec::new(), &[kind], "pain");
+        sandbox.ok("things bake in.wad -o out.wad --engine gzdoom");
+        let [_, script] = last_lump(&sandbox, "out.wad");
+        script.lines().find(|line| line.starts_with("class ")).unwrap().to_owned()
+    });
+    assert_ne!(imp, demon);
+}
+
+#[test]
+fn a_monster_that_the_archive_may_make_a_boss_gets_its_class_back() {
+    for lump in [
+        Lump::new("UMAPINFO", "map MAP01 { bossaction = doomimp, 23, 1 }"),
+        Lump::new("DEHACKED", "Thing 12\nMBF21 Bits = MAP07BOSS1\n"),
+    ] {
+        let sandbox = with_special(vec![lump], &[3001], "pain");
+        sandbox.ok("things bake in.wad -o out.wad");
+        assert!(sandbox.ok("cat out.wad ZSCRIPT").stdout.contains("Restore(3001);"));
+    }
+}
+
+#[test]
 fn names_from_the_archive_stay_data_in_zscript() {
     let info = "map \"*/\\\"{\" { bossaction = \"A'); Boom(\", 23, 1 }";
     let sandbox =

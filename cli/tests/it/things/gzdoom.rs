@@ -75,6 +75,36 @@ fn a_level_waits_for_every_boss_in_gzdoom() {
 
 #[test]
 #[ignore = "needs GZDoom"]
+fn a_boss_action_waits_for_what_other_mods_make_of_the_boss_in_gzdoom() {
+    let info = Lump::new("UMAPINFO", "map MAP01 { bossaction = BaronOfHell, 23, 1 }");
+    let vanishing =
+        "actor Ghost : BaronOfHell replaces BaronOfHell { States { Death: BOSS I 8\n Stop } }";
+    let dice = "actor Dice : RandomSpawner replaces BaronOfHell { DropItem HellKnight }";
+    // An actor that takes itself away has not died.
+    let leaving = "actor Puff replaces BaronOfHell { States { Spawn: BOSS A 30\n Stop } }";
+    for (text, last) in [(vanishing, 0.0), (dice, 0.0), (leaving, 16.0)] {
+        let others = vec![info.clone(), Lump::new("DECORATE", text)];
+        let sandbox = sandbox_with([boss_room("MAP01", 3003, 1), others].concat());
+        sandbox.ok("things convert in.wad");
+        sandbox.ok("things bake in.wad -o out.wad --engine gzdoom");
+        assert_eq!(heights(&sandbox, "out.wad", "MAP01"), [16.0, last, 16.0, last], "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs GZDoom"]
+fn an_attack_that_loops_fires_once_in_gzdoom() {
+    let sandbox = converted([hall("MAP01", IMP, 250, 180)]);
+    set(&sandbox, "MAP01", "missile", LEAVE_MARK);
+    sandbox.ok("things bake source.wad -o out.wad --engine gzdoom");
+    let newt = "actor Newt : DoomImp replaces DoomImp { States { Missile: TROO EF 8\n Loop } }";
+    sandbox.write("mod.wad", wad([Lump::new("DECORATE", newt)]));
+    let scene = Scene::new("MAP01", [command("god"), wait(300)].concat());
+    assert_eq!(marks(&play(&sandbox, &["out.wad", "mod.wad"], &[scene])[0]).pop(), Some(1));
+}
+
+#[test]
+#[ignore = "needs GZDoom"]
 fn a_boss_that_gets_its_class_back_keeps_its_triggers_in_gzdoom() {
     let sandbox = converted([hall("MAP01", 67, 100, 0)]);
     ["spawn", "use", "death"].iter().for_each(|it| set(&sandbox, "MAP01", it, LEAVE_MARK));

@@ -106,6 +106,11 @@ impl<'a> Umapinfo<'a> {
         Self { global, text, entries }
     }
 
+    /// The classes that it gives an action in any map.
+    pub(crate) fn bosses(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| Some(entry.2.as_ref()?.class.as_str()))
+    }
+
     /// The actions that GZDoom takes for a map, if this lump gives it any or clears them.
     fn actions_for(&self, map: ShortName) -> Option<Vec<&BossAction>> {
         const EXITS: [u16; 4] = [11, 51, 52, 124];

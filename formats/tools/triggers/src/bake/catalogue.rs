@@ -5,8 +5,12 @@ use std::{
     ops::Range,
 };
 
-use lumpkit_core::{Error, MapFormat, Result, text::Printable};
+use lumpkit_core::{
+    Error, MapFormat, Result,
+    text::{Printable, without_mark},
+};
 use lumpkit_lexer::{Game, Token};
+use lumpkit_specials::Trigger;
 
 use super::{
     class::{Class, is_word},
@@ -15,6 +19,7 @@ use super::{
 use crate::{
     globals::{Globals, MAP_INFO, number},
     levels::Level,
+    map_info::Umapinfo,
     roster::Roster,
 };
 
@@ -26,6 +31,8 @@ pub(super) struct Catalogue {
     numbers: HashMap<u16, String>,
     classes: HashMap<String, Class>,
     replacements: HashMap<String, String>,
+    /// Those that UMAPINFO gives a boss action.
+    named_bosses: HashSet<String>,
     /// Every number that the archive's definitions mention.
     mentioned: HashSet<u16>,
     /// The numbers whose classes are taken to be Doom's, for nothing else names them.
@@ -37,6 +44,7 @@ pub(super) struct Catalogue {
 impl Catalogue {
     pub(super) fn of(
         globals: &Globals,
+        umapinfo: &[Umapinfo<'_>],
         game: Option<Game>,
         named: &BTreeMap<u16, String>,
     ) -> Result<Self> {
@@ -75,6 +83,7 @@ impl Catalogue {
             numbers,
             classes,
             replacements,
+            named_bosses: umapinfo.iter().flat_map(Umapinfo::bosses).map(key).collect(),
             mentioned: globals.mentioned_numbers()?,
             assumed,
             has_dehacked_things: patches.windows(2).any(is_thing),
@@ -92,7 +101,10 @@ impl Catalogue {
             name = self.replacements.get(&name.to_ascii_lowercase()).unwrap_or(name);
         }
         let class = known(name).cloned().unwrap_or_else(|| Class::unknown(name));
-        Some(Class { is_boss, ..class })
+        let may_act_as_boss = class.may_act_as_boss
+            || seen.iter().any(|name| self.named_bosses.contains(&name.to_ascii_lowercase()))
+            || (self.has_dehacked_things && !class.labels_for(Trigger::Death).is_empty());
+        Some(Class { is_boss, may_act_as_boss, ..class })
     }
 
     /// The editor numbers that no definition mentions and no map uses, in order.
@@ -112,7 +124,8 @@ impl Catalogue {
 }
 
 fn is_thing_header(word: &Token, index: &Token) -> bool {
-    word.is("thing") && word.starts_line() && number::<u32>(index).is_some()
+    let starts_text = without_mark(word.lead()).is_empty();
+    word.is("thing") && (word.starts_line() || starts_text) && number::<u32>(index).is_some()
 }
 
 /// Refuses a name that would be more than a name in DECORATE.

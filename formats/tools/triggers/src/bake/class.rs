@@ -17,8 +17,9 @@ pub(super) struct Class {
     pub(super) is_out_of_reach: bool,
     /// Whether the engine counts the living of exactly this class when one dies.
     pub(super) is_boss: bool,
-    /// In GZDoom such a class can set off a boss action too.
-    pub(super) descends_from_boss: bool,
+    /// Whether it can set off a boss action in GZDoom without being such a class: it descends from
+    /// one, UMAPINFO names it, or DEHACKED may have made it one.
+    pub(super) may_act_as_boss: bool,
 }
 
 /// What stands in for the first frame of a class's Spawn state.

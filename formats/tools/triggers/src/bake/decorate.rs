@@ -53,9 +53,9 @@ pub(super) fn enclosed(tokens: &[Token]) -> (&[Token], &[Token]) {
 impl Definition<'_> {
     /// The class that it makes of its parent.
     pub(super) fn derive(&self, parent: Class) -> Class {
-        let descends_from_boss = parent.is_boss || parent.descends_from_boss;
+        let may_act_as_boss = parent.is_boss || parent.may_act_as_boss;
         let mut class =
-            Class { name: self.name.clone(), is_boss: false, descends_from_boss, ..parent };
+            Class { name: self.name.clone(), is_boss: false, may_act_as_boss, ..parent };
         let mut tokens = self.body;
         while let [token, rest @ ..] = tokens {
             tokens = rest;

@@ -15,7 +15,7 @@ mod zscript;
 
 use std::collections::{BTreeMap, HashSet};
 
-use lumpkit_core::{Archive, Finding, Limits, MapFormat, Result, ResultExt, ShortName};
+use lumpkit_core::{Archive, Error, Finding, Limits, MapFormat, Result, ResultExt, ShortName};
 use lumpkit_lexer::Game;
 
 use self::{
@@ -71,14 +71,16 @@ pub fn bake(archive: &mut Archive, options: &BakeOptions) -> Result<Baked> {
     let globals = Globals::of(archive, &levels, options.game, &options.limits)?;
     let sources = levels.all.clone();
     let detective = Detective::new(options.game, &globals, &sources)?;
-    let catalogue = Catalogue::of(&globals, detective.known, &options.classes)?;
+    let umapinfo = Umapinfo::all(&globals)?;
+    let catalogue = Catalogue::of(&globals, &umapinfo, detective.known, &options.classes)?;
     let mut oven = Oven {
         engine: options.engine,
         subclasses: Subclasses::new(catalogue.free_numbers(&sources)?),
         catalogue,
         detective,
-        umapinfo: Umapinfo::all(&globals)?,
+        umapinfo,
         script: Script::default(),
+        earlier_keys: zscript::keys_in(&globals)?,
         with_boss_actions: HashSet::new(),
         done: Baked::default(),
     };
@@ -105,6 +107,8 @@ struct Oven<'a> {
     umapinfo: Vec<Umapinfo<'a>>,
     subclasses: Subclasses,
     script: Script,
+    /// The ids of the things by which the archive's scripts already know maps.
+    earlier_keys: HashSet<i64>,
     /// The maps whose boss actions move from UMAPINFO to the script.
     with_boss_actions: HashSet<ShortName>,
     done: Baked,
@@ -115,6 +119,10 @@ impl Oven<'_> {
         let roster = Roster::of(level)?;
         if !roster.needs_baking {
             return Ok(());
+        }
+        if roster.members.iter().any(|it| it.kind == 0 && self.earlier_keys.contains(&it.tid)) {
+            return Err(Error::invalid("it is baked already, and cannot have a second script")
+                .advise("set its specials in the source, and bake that again"));
         }
         let mut report = Report::default();
         for (index, _) in roster.members.iter().enumerate().filter(|(_, it)| it.has_reserved_data) {

@@ -163,7 +163,7 @@ const FOR_GZDOOM: &str = "{option engine} gzdoom leaves every thing as it is";
 /// Whether GZDoom may count the class for a boss action. It counts a subclass apart and lets it set
 /// the action off too, so there the script gives such a thing its class back.
 fn may_be_counted(class: &Class) -> bool {
-    class.is_boss || class.descends_from_boss || class.unknown_base.is_some()
+    class.is_boss || class.may_act_as_boss || class.unknown_base.is_some()
 }
 
 /// A plan for each thing. It is an error if any takes a class that we do not know.

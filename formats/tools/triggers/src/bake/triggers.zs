@@ -189,7 +189,7 @@ class Lumpkit_Watcher : Thinker
     {
         for (let other = Level.PointInSector(home).thinglist; other; other = other.snext)
         {
-            if (other == thing || other.SpawnPoint.xy != home) continue;
+            if (other == thing || other.player || other.SpawnPoint.xy != home) continue;
             if (other.SpawnFlags >> Lumpkit_RollCall.SHIFT == mark)
             {
                 if (!(other is "RandomSpawner")) return other;
@@ -251,11 +251,23 @@ class Lumpkit_Watcher : Thinker
         isAwake = !isIdle;
     }
 
+    // The first state from this one on that takes time.
+    private static State Lasting(State frame)
+    {
+        for (int i = 0; i < 64 && frame && frame.Tics == 0; i++) frame = frame.NextState;
+        return frame;
+    }
+
     private static State FirstFrame(State label)
     {
-        let frame = label;
-        for (int i = 0; i < 64 && frame && frame.Tics == 0; i++) frame = frame.NextState;
+        let frame = Lasting(label);
         return Actor.InStateSequence(frame, label) ? frame : null;
+    }
+
+    // Whether one frame runs on into the other, as when an attack loops.
+    private static bool IsNextFrame(State earlier, State later)
+    {
+        return earlier && Lasting(earlier.NextState) == later;
     }
 
     private void NoticeAttack()
@@ -270,13 +282,17 @@ class Lumpkit_Watcher : Thinker
             if (thing && thing.CurState == now) thing.SetState(isMelee ? melee : missile);
         }
         // A class that jumps to an attack by name passes no signal.
-        else if (now != seen && now == FirstFrame(melee) && (now != FirstFrame(missile) || thing.CheckMeleeRange()))
+        else if (now != seen && !IsNextFrame(seen, now))
         {
-            Queue(table.ON_MELEE, thing.target);
-        }
-        else if (now != seen && now == FirstFrame(missile))
-        {
-            Queue(table.ON_MISSILE, thing.target);
+            bool isMissile = now == FirstFrame(missile);
+            if (now == FirstFrame(melee) && (!isMissile || thing.CheckMeleeRange()))
+            {
+                Queue(table.ON_MELEE, thing.target);
+            }
+            else if (isMissile)
+            {
+                Queue(table.ON_MISSILE, thing.target);
+            }
         }
         if (thing) seen = thing.CurState;
     }
@@ -416,11 +432,16 @@ class Lumpkit_Handle : Actor
 // Runs a special when the last of a class has finished dying.
 class Lumpkit_BossAction : Thinker
 {
+    // A corpse that never comes to rest has finished dying after this many tics.
+    const LONGEST_DEATH = 350;
+    const FINISHED = -1;
+
     private Name kind;
     private int special;
     private int args[5];
-    // Those that are alive or dying.
     private Array<Actor> bosses;
+    // For each, the tics that it has been dying.
+    private Array<int> dyingFor;
 
     static void Create(Name kind, int special, int a, int b, int c, int d, int e)
     {
@@ -435,25 +456,43 @@ class Lumpkit_BossAction : Thinker
         made.args[4] = e;
     }
 
-    private static bool IsOver(Actor boss)
+    private static bool IsAlive(Actor boss)
     {
-        return !boss || (boss.health <= 0 && boss.tics == -1 && !boss.bIceCorpse);
+        return boss.health > 0 || boss.bIceCorpse;
     }
 
-    // Returns whether any is alive.
+    // Takes note of new ones, and returns whether any is alive.
     private bool Count()
     {
         bool isAnyAlive = false;
-        bosses.Clear();
         let all = ThinkerIterator.Create("Actor");
         for (Actor thing; thing = Actor(all.Next());)
         {
-            if (IsOver(thing)) continue;
             if (thing.GetClassName() != kind && Actor.GetReplacee(thing.GetClass()).GetClassName() != kind) continue;
+            isAnyAlive |= IsAlive(thing);
+            if (bosses.Find(thing) < bosses.Size()) continue;
             bosses.Push(thing);
-            isAnyAlive |= thing.health > 0 || thing.bIceCorpse;
+            dyingFor.Push(0);
         }
         return isAnyAlive;
+    }
+
+    // Whether one of them finishes dying in this tic. To vanish alive is not to die.
+    private bool Finishes(int i)
+    {
+        let boss = bosses[i];
+        if (!boss) return dyingFor[i] > 0;
+        if (IsAlive(boss))
+        {
+            // A boss's RandomSpawner stays until what it made is dead.
+            dyingFor[i] = boss is "RandomSpawner" && boss.tracer ? 1 : 0;
+            return false;
+        }
+        if (dyingFor[i] == FINISHED) return false;
+        dyingFor[i]++;
+        if (boss.tics != -1 && dyingFor[i] < LONGEST_DEATH) return false;
+        dyingFor[i] = FINISHED;
+        return true;
     }
 
     private static bool IsAnyPlayerAlive()
@@ -467,15 +506,22 @@ class Lumpkit_BossAction : Thinker
 
     override void Tick()
     {
-        for (int i = 0; i < bosses.Size(); i++)
+        bool hasFinished = false;
+        Actor last;
+        for (int i = bosses.Size() - 1; i >= 0; i--)
         {
-            let boss = bosses[i];
-            if (!IsOver(boss)) continue;
-            if (!Count() && IsAnyPlayerAlive())
+            if (Finishes(i))
             {
-                Level.ExecuteSpecial(special, boss, null, false, args[0], args[1], args[2], args[3], args[4]);
+                hasFinished = true;
+                last = bosses[i];
             }
-            return;
+            if (bosses[i]) continue;
+            bosses.Delete(i);
+            dyingFor.Delete(i);
+        }
+        if (hasFinished && !Count() && IsAnyPlayerAlive())
+        {
+            Level.ExecuteSpecial(special, last, null, false, args[0], args[1], args[2], args[3], args[4]);
         }
         // Often enough to meet one that comes and dies at once.
         if (Level.maptime % 16 == 0) Count();

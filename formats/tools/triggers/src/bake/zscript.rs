@@ -1,6 +1,8 @@
 //! Writes the ZScript that attaches triggers in GZDoom. `triggers.zs` is the part that is always
 //! the same.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use lumpkit_core::{Archive, Finding, Result, text::Printable};
 use lumpkit_map::Action;
@@ -8,7 +10,8 @@ use lumpkit_specials::{Slot, Table};
 
 use super::{HEADING, class::is_word};
 use crate::{
-    levels::Level,
+    globals::{Globals, number},
+    levels::{Level, TEXTMAP},
     map_info::BossAction,
     upgrade::{Call, call_of},
 };
@@ -99,10 +102,19 @@ pub(super) struct Key {
     pub(super) angle: i16,
 }
 
+/// The thing ids of the keys that an earlier bake's scripts look for.
+pub(super) fn keys_in(globals: &Globals) -> Result<HashSet<i64>> {
+    let tokens = globals.tokens(&["ZSCRIPT"])?;
+    let calls = tokens.windows(3).filter(|call| call[0].is("TakeKey"));
+    Ok(calls.filter_map(|call| number(&call[2])).collect())
+}
+
 /// The script for the maps so far.
 #[derive(Default)]
 pub(super) struct Script {
     maps: Vec<(Key, String)>,
+    /// Of those maps' contents. An engine stops if two archives' scripts have the same names.
+    contents: md5::Context,
 }
 
 impl Script {
@@ -122,6 +134,11 @@ impl Script {
             tid: (u16::from_le_bytes([a, b]) >> 1).max(1),
             angle: i16::from_le_bytes([c, d]),
         };
+        for part in [TEXTMAP, "THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SECTORS"] {
+            if level.has(part) {
+                self.contents.consume(level.bytes(part)?);
+            }
+        }
         let name = String::from_utf8_lossy(level.name.as_bytes());
         let comment = if is_word(&name) { format!("    // {name}\n") } else { String::new() };
         let number = self.maps.len();
@@ -144,7 +161,7 @@ impl Script {
             "\nextend class {PREFIX}Setup\n{{\n    void SetUpMap()\n    {{\n{choices}    }}\n{functions}}}\n"
         );
 
-        let mut sum = md5::Context::new();
+        let mut sum = self.contents.clone();
         sum.consume(&maps);
         for lump in &archive.lumps {
             sum.consume(lump.name.as_bytes());
