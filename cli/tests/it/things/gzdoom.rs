@@ -97,7 +97,8 @@ fn an_attack_that_loops_fires_once_in_gzdoom() {
     let sandbox = converted([hall("MAP01", IMP, 250, 180)]);
     set(&sandbox, "MAP01", "missile", LEAVE_MARK);
     sandbox.ok("things bake source.wad -o out.wad --engine gzdoom");
-    let newt = "actor Newt : DoomImp replaces DoomImp { States { Missile: TROO EF 8\n Loop } }";
+    let newt =
+        "actor Newt : DoomImp replaces DoomImp { Speed 0 States { Missile: TROO EF 8\n Loop } }";
     sandbox.write("mod.wad", wad([Lump::new("DECORATE", newt)]));
     let scene = Scene::new("MAP01", [command("god"), wait(300)].concat());
     assert_eq!(marks(&play(&sandbox, &["out.wad", "mod.wad"], &[scene])[0]).pop(), Some(1));

@@ -89,13 +89,9 @@ impl Actor<'_> {
         let is_known = self.class.unknown_base.is_none();
         let can_wake = !self.class.labels_for(Trigger::See).is_empty();
         if is_known && can_wake && (spawn.is_some() || see.is_some()) {
-            let forget = format!("{NO_TIME} A_TakeInventory(\"{}_seeDone\")", self.name);
+            let forget = see.is_some().then(|| format!("{NO_TIME} {}", self.fall_asleep()));
             let has_idle = self.class.labels.contains("idle");
-            self.label(
-                "idle",
-                see.as_ref().map(|_| forget),
-                if has_idle { "idle" } else { "spawn" },
-            );
+            self.label("idle", forget, if has_idle { "idle" } else { "spawn" });
         }
 
         // A monster flinches before it turns on its attacker, and then skips its See label.
@@ -156,6 +152,18 @@ impl Actor<'_> {
             actions.push(format!("A_JumpIf(!{HAS_NO_TARGET}, \"Done\")"));
         }
         actions.push(call(slot.action));
+        self.item(&item, actions);
+        format!("A_GiveInventory(\"{item}\")")
+    }
+
+    /// An action that lets `see` fire again. In GZDoom a lost soul passes through Idle after each
+    /// charge, but keeps its target.
+    fn fall_asleep(&mut self) -> String {
+        let item = format!("{}_sleep", self.name);
+        let actions = vec![
+            format!("A_JumpIf(!{HAS_NO_TARGET}, \"Done\")"),
+            format!("A_TakeInventory(\"{}_seeDone\")", self.name),
+        ];
         self.item(&item, actions);
         format!("A_GiveInventory(\"{item}\")")
     }
