@@ -204,6 +204,16 @@ fn a_high_thing_id_picks_the_thing_that_it_did_in_the_binary_map() {
 }
 
 #[test]
+fn a_map_that_gzdoom_mends_by_its_checksum_is_changed_with_a_warning() {
+    // The comment was searched for, so that the sum begins as one in GZDoom's list does.
+    let text = "namespace = \"ZDoom\"; thing { type = 3001; lumpkit_pain = \"11\"; } // 10507659";
+    for (text, is_known) in [(text, true), (&text.replace("3001", "3002"), false)] {
+        let report = with_text(text).ok("things bake in.wad -o out.wad").stderr;
+        assert_eq!(report.contains("knows this map by its checksum"), is_known, "{report}");
+    }
+}
+
+#[test]
 fn what_will_play_otherwise_is_said() {
     let mut sketch = Sketch::new(&["ab"]);
     sketch.lines[0] = DoomLinedef { flags: 0x0020, kind: 1, ..sketch.lines[0] };
