@@ -1,6 +1,6 @@
 //! The `lumpkit` command, with the built-in formats.
 
-// With many small lumps, a quarter of the time went to the system's allocator.
+// The system's allocator would take a quarter of the time of a job with many small lumps.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

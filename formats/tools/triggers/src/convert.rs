@@ -13,7 +13,6 @@ use crate::{
     globals::Globals,
     levels::{Level, Levels},
     map_info::{HexenRules, Umapinfo, boss_actions},
-    roster::Member,
     tables::{self, Entry},
     to_udmf,
     upgrade::{self, Surroundings},
@@ -205,7 +204,8 @@ impl Converter<'_> {
                 0
             }
             Layout::Udmf => {
-                to_udmf::convert(level, self.game_for_udmf(level)?, &self.rules, findings)?;
+                let game = self.game_for_udmf(level)?;
+                to_udmf::convert(level, &entries, game, &self.rules, findings)?;
                 tables::count(entries.iter().map(|&(_, table)| table))
             }
         };
@@ -255,7 +255,7 @@ fn inline(index: usize, entry @ (thing, table): &Entry, findings: &mut Vec<Findi
         _ => Some(format!("its {trigger} special")),
     };
     let mut lost: Vec<_> = table.slots().filter_map(describe).collect();
-    if Member::of_entry(entry).has_reserved_data {
+    if tables::has_reserved_data(entry) {
         lost.push("its reserved bytes".into());
     }
     if !lost.is_empty() {

@@ -33,6 +33,7 @@ mod roster;
 mod tables;
 mod to_udmf;
 mod upgrade;
+mod wording;
 
 pub use bake::{BakeOptions, Baked, bake};
 pub use convert::{Conversion, ConvertOptions, Converted, Layout, convert};

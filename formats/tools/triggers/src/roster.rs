@@ -54,13 +54,13 @@ pub(crate) fn may_have_tables(level: &Level) -> bool {
 }
 
 impl Member {
-    pub(crate) fn of_entry((thing, table): &Entry) -> Self {
+    fn of_entry(entry @ (thing, table): &Entry) -> Self {
         Self {
             kind: thing.kind,
             tid: thing.tid.into(),
             table: *table,
             has_own: false,
-            has_reserved_data: table.has_reserved_data() || thing.reserved != [0; 4],
+            has_reserved_data: tables::has_reserved_data(entry),
         }
     }
 
@@ -73,6 +73,6 @@ impl Member {
 }
 
 /// The number in a field, which is 0 unless it is given.
-pub(crate) fn integer(value: Option<lumpkit_udmf::Value>) -> i64 {
+fn integer(value: Option<lumpkit_udmf::Value>) -> i64 {
     value.and_then(|value| value.as_integer()).unwrap_or(0)
 }

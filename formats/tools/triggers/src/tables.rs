@@ -55,6 +55,11 @@ pub(crate) fn write(level: &mut Level, entries: &[Entry]) -> Result<usize> {
     Ok(tables.len())
 }
 
+/// Whether a thing or its table has reserved bytes, which no other format has room for.
+pub(crate) fn has_reserved_data((thing, table): &Entry) -> bool {
+    table.has_reserved_data() || thing.reserved != [0; 4]
+}
+
 /// How many different tables there are among these, not counting the blank one.
 pub(crate) fn count(tables: impl Iterator<Item = Table>) -> usize {
     tables.filter(|table| *table != Table::default()).collect::<IndexSet<_>>().len()

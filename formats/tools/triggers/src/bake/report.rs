@@ -7,6 +7,8 @@ use std::{
 
 use lumpkit_core::{Finding, Severity};
 
+use crate::wording::numbered;
+
 #[derive(Default)]
 pub(super) struct Report(BTreeMap<(Severity, String), (Finding, BTreeSet<usize>)>);
 
@@ -21,12 +23,9 @@ impl Report {
     }
 
     pub(super) fn into_findings(self) -> Vec<Finding> {
-        self.0.into_values().map(|(finding, things)| finding.within(named(&things))).collect()
+        self.0
+            .into_values()
+            .map(|(finding, things)| finding.within(numbered("thing", things)))
+            .collect()
     }
-}
-
-/// `thing 3`, or `things 3, 7`.
-pub(super) fn named(indices: &BTreeSet<usize>) -> String {
-    let list: Vec<_> = indices.iter().map(usize::to_string).collect();
-    format!("thing{} {}", if list.len() == 1 { "" } else { "s" }, list.join(", "))
 }

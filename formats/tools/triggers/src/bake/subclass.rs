@@ -14,13 +14,14 @@ use super::{
     catalogue::Catalogue,
     class::Class,
     plan::{self, Placed, Plan, Recipe},
-    report::{Report, named},
+    report::Report,
     stock,
     zscript::{Restoration, Watched, Work},
 };
 use crate::{
     games::looks_like,
     roster::{Member, Roster},
+    wording::numbered,
 };
 
 #[derive(PartialEq, Eq, Hash)]
@@ -185,8 +186,10 @@ fn plans(things: &[Member], catalogue: &Catalogue, suspect: Option<Game>) -> Res
     if unknown.is_empty() {
         return Ok(plans);
     }
-    let list: Vec<_> =
-        unknown.iter().map(|(kind, at)| format!("type {kind} ({})", named(at))).collect();
+    let list: Vec<_> = unknown
+        .iter()
+        .map(|(kind, at)| format!("type {kind} ({})", numbered("thing", at)))
+        .collect();
     Err(Error::invalid(format_args!("no class is known for {}", list.join(", "))).suggest(
         "name each with {option classes}, as NUMBER=NAME; {option engine} gzdoom needs no classes",
     ))

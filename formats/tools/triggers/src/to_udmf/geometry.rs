@@ -8,6 +8,7 @@ use lumpkit_things::ExtendedThing;
 use lumpkit_udmf::{Textmap, Value};
 
 use super::flags::{self, HEXEN_THING};
+use crate::wording::numbered;
 
 pub(super) type Fields = Vec<(&'static str, Value)>;
 
@@ -43,10 +44,8 @@ pub(super) fn thing_fields(thing: &ExtendedThing) -> Fields {
 
 /// `line 3` or `lines 3, 7`, unless no line is so.
 pub(super) fn lines_where<L>(lines: &[L], is_so: impl Fn(&L) -> bool) -> Option<String> {
-    let found = (0..lines.len()).filter(|&index| is_so(&lines[index]));
-    let found: Vec<_> = found.map(|index| index.to_string()).collect();
-    let noun = if found.len() == 1 { "line" } else { "lines" };
-    (!found.is_empty()).then(|| format!("{noun} {}", found.join(", ")))
+    let found: Vec<_> = (0..lines.len()).filter(|&index| is_so(&lines[index])).collect();
+    (!found.is_empty()).then(|| numbered("line", found))
 }
 
 pub(super) struct Line {

@@ -13,7 +13,6 @@ use super::{
 use crate::{
     levels::Level,
     map_info::HexenRules,
-    roster::Member,
     tables::{self, Entry},
 };
 
@@ -35,22 +34,22 @@ const ACTIVATIONS: [&[&str]; 8] = [
 
 pub(super) fn read(
     level: &Level,
+    entries: &[Entry],
     game: Game,
     rules: &HexenRules,
     findings: &mut Vec<Finding>,
 ) -> Result<Map> {
     let is_original = game == Game::Hexen || rules.is_in_hexen_style(level.name);
     let is_lax = game != Game::Hexen && !rules.has_monster_rule(level.name);
-    let entries = tables::read(level)?;
     for (index, entry) in entries.iter().enumerate() {
-        if Member::of_entry(entry).has_reserved_data {
+        if tables::has_reserved_data(entry) {
             let loss = Finding::error("a UDMF thing has no room for its reserved bytes");
             findings.push(loss.within(format_args!("thing {index}")));
         }
     }
     Ok(Map {
         namespace: "ZDoom",
-        things: entries.into_iter().map(|entry| thing(entry, is_original)).collect(),
+        things: entries.iter().map(|&entry| thing(entry, is_original)).collect(),
         vertices: level.read()?,
         lines: level.read()?.iter().map(|it| line(it, is_original, is_lax)).collect(),
         sides: level.read()?,

@@ -16,6 +16,7 @@ use lumpkit_map::EMPTY_BEHAVIOR;
 use crate::{
     levels::{Level, TEXTMAP},
     map_info::HexenRules,
+    tables::Entry,
 };
 
 /// The lumps that TEXTMAP stands for, and those that are built from them. GL nodes go too.
@@ -27,13 +28,14 @@ const REPLACED: &[&str] = &[
 /// Each loss is an error in `findings`.
 pub(crate) fn convert(
     level: &mut Level,
+    entries: &[Entry],
     game: Game,
     rules: &HexenRules,
     findings: &mut Vec<Finding>,
 ) -> Result<()> {
     let map = match level.format {
         MapFormat::Doom => doom::read(level, game, findings)?,
-        _ => hexen::read(level, game, rules, findings)?,
+        _ => hexen::read(level, entries, game, rules, findings)?,
     };
     let text = map.into_textmap(findings)?;
 

@@ -9,7 +9,7 @@ use super::{
     meaning::{Call, FAR_ID, ID, Meaning, TAG},
     source::Source,
 };
-use crate::Engine;
+use crate::{Engine, wording::numbered};
 
 pub(super) fn meaning_of(line_type: u16, engine: Engine) -> Option<Meaning> {
     let meaning = line_types::meaning(line_type).or_else(|| generalised::meaning(line_type))?;
@@ -36,13 +36,12 @@ pub(crate) fn call_of(line_type: u16, tag: i32) -> Option<Call> {
 pub(super) fn warning(source: &Source, engine: Engine) -> Option<Finding> {
     let used: BTreeSet<_> = source.specials().map(|(_, line, _)| line.kind).collect();
     let differs = |&kind: &u16| meaning_of(kind, engine) != meaning_of(kind, Engine::GzDoom);
-    let kinds: Vec<_> = used.into_iter().filter(differs).map(|kind| kind.to_string()).collect();
+    let kinds: Vec<_> = used.into_iter().filter(differs).collect();
     (!kinds.is_empty()).then(|| {
-        let (noun, verb) = if kinds.len() == 1 { ("type", "is") } else { ("types", "are") };
+        let verb = if kinds.len() == 1 { "is" } else { "are" };
         Finding::warning(format_args!(
-            "line {noun} {} {verb} translated as ZDoom 2.8 does it, and GZDoom plays the original \
-             otherwise",
-            kinds.join(", ")
+            "{} {verb} translated as ZDoom 2.8 does it, and GZDoom plays the original otherwise",
+            numbered("line type", kinds)
         ))
         .suggest("{option engine} gzdoom translates as GZDoom does")
     })
