@@ -76,7 +76,7 @@ fn amount(text: &str) -> Result<u64> {
 /// Whose load order counts.
 #[derive(Args)]
 pub(crate) struct Loading {
-    /// The engine [default: gzdoom, and for a WAD made of WADs the classic engines too]
+    /// The engine [default: gzdoom, and for WADs the classic engines too]
     #[arg(long, ignore_case = true, value_parser = Family::NAMES.to_vec())]
     engine: Option<String>,
     /// doom, heretic, hexen, strife, chex, or a filter's name such as doom.freedoom [default: the IWAD's]

@@ -8,13 +8,9 @@ use lumpkit_core::{Finding, FormatOption, Handler, Registry};
 
 use crate::app::App;
 
-/// Any option can follow `--option`. These commands have flags for some as well.
+/// Any option can follow `--option`. `encode` has flags for the switches as well.
 fn is_flag_of(command: &str, option: &FormatOption) -> bool {
-    match command {
-        "encode" => option.is_switch(),
-        "check" => ["engine", "game"].contains(&option.key),
-        _ => false,
-    }
+    command == "encode" && option.is_switch()
 }
 
 /// A command's flags by key, each with the declarations of the formats that share it.

@@ -88,11 +88,11 @@ pub use lumpkit_dispatch::*;
 #[cfg(feature = "script")]
 pub use lumpkit_script as script;
 #[cfg(feature = "cli")]
-pub use program::{run, run_with};
+pub use program::{run, run_on, run_with};
 
-/// A [`Dispatcher`] that knows every built-in format.
+/// A [`Dispatcher`] that knows every built-in format and check.
 pub fn dispatcher() -> Dispatcher {
-    Dispatcher::new(registry())
+    lumpkit_builtin::dispatcher(registry())
 }
 
 /// Opens an archive with the built-in formats and the default limits.

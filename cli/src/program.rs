@@ -42,10 +42,15 @@ pub fn run(registry: Registry) -> ExitCode {
 
 /// [`run`] with these operations, which scripts get too.
 pub fn run_with(registry: Registry, operations: Operations) -> ExitCode {
+    run_on(lumpkit_builtin::dispatcher(registry), operations)
+}
+
+/// [`run_with`] for a dispatcher, which may have [checks](Dispatcher::with_check) of its own.
+pub fn run_on(dispatcher: Dispatcher, operations: Operations) -> ExitCode {
     /// What Linux gives. Windows gives an eighth, and the limits on scripts assume the whole.
     const STACK_SIZE: usize = 8 << 20;
     let job = move || {
-        let mut app = App::new(Dispatcher::new(registry), operations);
+        let mut app = App::new(dispatcher, operations);
         let result = parse_and_run(&mut app);
         app.finish(result)
     };

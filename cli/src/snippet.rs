@@ -64,8 +64,9 @@ impl Source {
             .path(path)
             .annotation(mark);
         let help = finding.help.iter().map(|help| Level::HELP.message(Printable(help).to_string()));
+        let code = finding.code.map(|code| format!(" [{code}]")).unwrap_or_default();
         let title =
-            level.primary_title(Printable(format!("{place}{}", finding.message)).to_string());
+            level.primary_title(Printable(format!("{place}{}{code}", finding.message)).to_string());
         Renderer::styled().render(&[title.element(snippet).elements(help)])
     }
 }

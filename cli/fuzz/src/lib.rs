@@ -39,7 +39,7 @@ static DISPATCHER: LazyLock<Dispatcher> = LazyLock::new(|| {
     limits.set(Limit::Size, 1 << 22);
     limits.set(Limit::LumpSize, 1 << 20);
     limits.set(Limit::Pixels, 1 << 17);
-    Dispatcher::new(lumpkit_builtin::registry()).with_limits(limits)
+    lumpkit_builtin::dispatcher(lumpkit_builtin::registry()).with_limits(limits)
 });
 
 /// An archive with a lump of every format that has a codec.

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use lumpkit_core::{Container, Lump};
+use lumpkit_core::{Archive, Container, Lump};
 use lumpkit_map::Action;
 use lumpkit_specials::{Slot, Trigger};
 use lumpkit_triggers::Pick;
 
 use crate::{DISPATCHER, SAMPLES, Target, open};
 
-pub(crate) fn targets() -> [Target; 4] {
-    [manifest(), selector(), recipe(), actors()]
+pub(crate) fn targets() -> [Target; 5] {
+    [manifest(), selector(), recipe(), actors(), languages()]
 }
 
 /// A PK3 that is made from a WAD carries a manifest, which is read on the way back.
@@ -86,6 +86,63 @@ fn actors() -> Target {
         _ = lumpkit_triggers::bake(&mut archive, &Default::default());
     };
     Target { name: "actors", seeds: seeds.map(Vec::from).into(), run: Box::new(run) }
+}
+
+/// The first byte chooses a text lump, and the rest is that lump in a mod.
+fn languages() -> Target {
+    const SEEDS: [(&str, &str); 12] = [
+        (
+            "DECORATE",
+            "#include \"DECORATE\" actor A : B replaces C 1 { DropItem \"D\" States { S: LAMP A 1 A_Saw(\"x\")\n goto S } }",
+        ),
+        (
+            "ZSCRIPT",
+            "version \"4.0\" class A : B { Default { Decal 'X'; } States { S: LAMP A 1 { F(\"a\" .. b); } Loop; } }",
+        ),
+        ("SNDINFO", "a/b LAMPA0\n$random a/c { a/b }\n$ifheretic $alias a/d a/c\n$endif"),
+        (
+            "MAPINFO",
+            "map MAP01 \"A\" { next = endpic, \"LAMPA0\" music = \"B:1\" exitpic = \"$C\" } DoomEdNums { 1 = A }",
+        ),
+        ("UMAPINFO", "map MAP01 { next = \"MAP02\" bossaction = A, 1, 2 endgame = true }"),
+        (
+            "ANIMDEFS",
+            "flat optional A range B tics 1 texture C pic 2 tics 1 switch doom 1 D on sound E pic F tics 0",
+        ),
+        (
+            "TEXTURES",
+            "Sprite LAMPB0, 1, 1 { Patch LAMPA0, 0, 0 { FlipX } } remap wall A B define C 1 1",
+        ),
+        (
+            "GLDEFS",
+            "pointlight L { size 1 } object A { frame LAMPA { light L } } material sprite LAMPA0 { shader \"a/b\" }",
+        ),
+        (
+            "MODELDEF",
+            "Model A { Path \"m\" Model 0 \"a_d.3d\" Skin 0 \"LAMPA0\" FrameIndex LAMP AB 0 0 }",
+        ),
+        ("DECALDEF", "decal A { pic LAMPA0 } decalgroup B { A 1 } generator C B"),
+        (
+            "DEHACKED",
+            "Thing 1\nID # = 5\n\nFrame 4000\nSprite number = 0\n\nText 4 4\nTROOLAMP\n[SOUNDS]\na = b\n",
+        ),
+        ("MUSINFO", "MAP01 1 D_A"),
+    ];
+    let seeds = (0..).zip(SEEDS).map(|(choice, (_, text))| [&[choice], text.as_bytes()].concat());
+    let run = |input: &[u8]| {
+        let Some((&choice, text)) = input.split_first() else { return };
+        let lump = Lump::new(SEEDS[usize::from(choice) % SEEDS.len()].0, text);
+        let sprites = ["S_START", "LAMPA0", "S_END"].map(|name| Lump::new(name, vec![0; 8]));
+        let archive =
+            Archive::with_lumps(container("a.wad"), sprites.into_iter().chain([lump]).collect());
+        let mut document = DISPATCHER.document(archive, "input");
+        document.check(&mut |problem| {
+            assert!(problem.finding.span.as_ref().is_none_or(|span| span.end <= text.len()));
+        });
+        _ = document.rename_with_uses("LAMP*", "POST*");
+        DISPATCHER.take_notes();
+    };
+    Target { name: "languages", seeds: seeds.collect(), run: Box::new(run) }
 }
 
 fn container(file: &str) -> &'static dyn Container {

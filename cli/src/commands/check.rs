@@ -5,21 +5,23 @@ use std::{
 
 use anyhow::Result;
 use lumpkit_core::{
-    Finding, Severity,
+    Data, Finding, ResultExt, Severity, code,
     json::{Json, json},
     text::{Printable, counted},
 };
-use lumpkit_dispatch::{Document, Problem};
+use lumpkit_dispatch::{CheckPolicy, Document, Problem};
 
 use crate::{
     app::{App, style_of},
-    args::Surroundings,
+    args::{Loading, Surroundings},
     snippet::Source,
 };
 
 /// Find what an engine would trip over
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lumpkit check mod.pk3 --base doom2.wad --engine gzdoom")]
+#[command(
+    after_help = "Example:\n  lumpkit check mod.pk3 --base doom2.wad --base gzdoom.pk3 --engine gzdoom"
+)]
 pub(crate) struct Check {
     /// Archives, loose files or extracted folders
     #[arg(required = true, value_name = "FILE")]
@@ -30,26 +32,44 @@ pub(crate) struct Check {
     /// Print one JSON object a finding
     #[arg(long)]
     json: bool,
+    /// Drop the findings that have this code; may be repeated
+    #[arg(long, value_name = "CODE")]
+    allow: Vec<String>,
+    /// Make errors of the findings that have this code, or of all `warnings`; may be repeated
+    #[arg(long, value_name = "CODE")]
+    deny: Vec<String>,
+    /// Drop the findings that are in this file, which `check --json` wrote
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    loading: Loading,
     #[command(flatten)]
     surroundings: Surroundings,
 }
 
 impl Check {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.loading.load(app)?;
         self.surroundings.load(app)?;
+        let mut policy = CheckPolicy::new(&app.dispatcher, &self.allow, &self.deny)?;
+        if let Some(path) = &self.baseline {
+            policy = policy.with_baseline(&Data::open(path)?.bytes()?).within(path.display())?;
+        }
         app.for_each(&self.files, |app, path| {
             let document =
                 app.dispatcher.open_file_or_folder(path)?.with_format(self.format.as_deref())?;
-            self.check(app, &document)
+            self.check(app, &document, &mut policy)
         })
     }
 
-    fn check(&self, app: &mut App, document: &Document) -> Result<()> {
+    fn check(&self, app: &mut App, document: &Document, policy: &mut CheckPolicy) -> Result<()> {
         let (mut objects, mut text, mut severities) = (Vec::new(), String::new(), Vec::new());
-        let mut sources = Sources::default();
+        let (mut sources, mut is_unchecked) = (Sources::default(), false);
         app.watch(|| {
             document.check(&mut |problem| {
-                let finding = app.worded(problem.finding);
+                let worded = app.worded(problem.finding);
+                let Some(finding) = policy.judge(problem.with_finding(&worded)) else { return };
+                is_unchecked |= finding.code == Some(code::UNCHECKED);
                 severities.push(finding.severity);
                 let source = sources.of(problem);
                 match self.json {
@@ -60,6 +80,9 @@ impl Check {
         });
         if severities.contains(&Severity::Error) {
             app.mark_findings();
+        }
+        if is_unchecked {
+            app.mark_failure();
         }
         objects.iter().try_for_each(|object| app.json(object))?;
         app.out.flush()?;
@@ -103,7 +126,8 @@ fn render(
         (Some(source), Some(span)) => source.render(&place, finding, span),
         _ => {
             let (style, text) = (style_of(finding.severity), Printable(finding.to_string()));
-            format!("{style}{}:{style:#} {place}: {text}", finding.severity)
+            let code = finding.code.unwrap_or_default();
+            format!("{style}{}:{style:#} {place}: {text} [{code}]", finding.severity)
         }
     }
 }
@@ -121,6 +145,7 @@ fn to_json(
         "name": entry.map(|entry| entry.name().to_text()),
         "map": entry.and_then(|entry| entry.map()).map(|map| map.name.to_string()),
         "severity": finding.severity.to_string(),
+        "code": finding.code,
         "place": Some(&finding.place).filter(|place| !place.is_empty()),
         "line": position.map(|(line, _)| line),
         "column": position.map(|(_, column)| column),

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use lumpkit_core::{Namespace, text::counted};
-use lumpkit_dispatch::{AddOptions, Anchor, NewFile};
+use lumpkit_core::{Finding, Namespace, text::counted};
+use lumpkit_dispatch::{AddOptions, Anchor, NewFile, Unsure};
 
 use crate::{app::App, args::Surroundings, saving::InPlace, wildcards};
 
@@ -128,23 +128,47 @@ impl Remove {
     }
 }
 
-/// Rename a lump or a map
+/// Rename lumps or maps, and with --refs their uses too
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lumpkit rename mod.wad MAP01 MAP07")]
+#[command(
+    after_help = "Example:\n  lumpkit rename mod.wad MAP01 MAP07\n  lumpkit rename mod.pk3 'TROO*' 'IMPX*' --refs"
+)]
 pub(crate) struct Rename {
+    /// An archive or a folder
     archive: PathBuf,
+    /// What to rename. With --refs it may be a texture, a class or a sound's name too
     selector: String,
-    /// In a PK3, the folder and extension stay unless you give new ones
+    /// Each * and ? stands for the selector's. In a PK3, the folder and extension stay unless you give new ones
     name: String,
+    /// Rewrite each use of the old names, and list the strings that may be one
+    #[arg(long)]
+    refs: bool,
     #[command(flatten)]
     target: InPlace,
+    #[command(flatten)]
+    surroundings: Surroundings,
 }
 
 impl Rename {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        self.surroundings.load(app)?;
         let mut document = app.dispatcher.open(&self.archive)?;
-        document.rename(&self.selector, &self.name)?;
-        self.target.save(app, document).map(drop)
+        if !self.refs {
+            document.rename(&self.selector, &self.name)?;
+            return self.target.save(app, document).map(drop);
+        }
+        let done = document.rename_with_uses(&self.selector, &self.name)?;
+        let saved = self.target.save(app, document)?;
+        for Unsure { archive, name, line, text, .. } in &done.unsure {
+            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+            let finding = Finding::warning(format_args!(
+                "`{text}` may mean an old name, and is left as it is"
+            ));
+            app.tell(&finding.within(format_args!("{archive}: {name}{line}")));
+        }
+        let (names, uses) = (counted(done.renamed, "name"), counted(done.rewritten, "use"));
+        saved.say_done(app, format_args!("changed {names} and {uses}"));
+        Ok(())
     }
 }
 

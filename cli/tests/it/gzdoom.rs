@@ -32,11 +32,8 @@ fn lines_of(child: &mut Child) -> impl Iterator<Item = String> + use<> {
     lines.map(|line| String::from_utf8_lossy(&line).into_owned())
 }
 
-/// Loads the files and then a PK3 of `probe`, and gives the lines that the engine prints before
-/// `END`. It panics with them if that never comes.
-pub(crate) fn run(iwad: &Path, files: &[PathBuf], probe: Vec<Lump>, more: &[&str]) -> Vec<String> {
-    let home = tempfile::tempdir().unwrap();
-    fs::write(home.path().join("probe.pk3"), pk3(probe)).unwrap();
+/// A screen, and the engine's command line for it up to the last of these files.
+fn prepare(home: &Path, iwad: &Path, files: &[PathBuf]) -> (Killed, Command) {
     let mut server = Command::new("Xvfb");
     server
         .args(["-displayfd", "1", "-nolisten", "tcp"])
@@ -45,21 +42,49 @@ pub(crate) fn run(iwad: &Path, files: &[PathBuf], probe: Vec<Lump>, more: &[&str
     let mut server = Killed(server.spawn().expect("Xvfb is installed"));
     let display = lines_of(&mut server.0).next().expect("Xvfb starts");
 
-    let mut engine = Command::new("stdbuf");
+    let mut engine = Command::new("/usr/bin/stdbuf");
     engine.arg("--output=L").arg(lumpkit_testkit::gzdoom());
     engine.args(["-nosound", "-stdout", "-noautoload", "-nowidescreen", "-config", "own.ini"]);
     engine.args(["-width", "320", "-height", "200", "-rngseed", "1993"]);
-    engine.arg("-iwad").arg(iwad).arg("-file").args(files).arg("probe.pk3");
+    engine.arg("-iwad").arg(iwad).arg("-file").args(files);
+    engine.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
+    engine.env("HOME", home).env("DISPLAY", format!(":{display}")).current_dir(home);
+    engine.stdout(Stdio::piped()).stderr(Stdio::null());
+    (server, engine)
+}
+
+/// Whether the engine reads all the files and gets as far as its menu, and what it prints.
+pub(crate) fn start(iwad: &Path, files: &[PathBuf]) -> (bool, Vec<String>) {
+    const STATUS_OF_SUCCESS: i32 = 57;
+    let home = tempfile::tempdir().unwrap();
+    let (_server, mut engine) = prepare(home.path(), iwad, files);
+    // With no programs to find, it opens no window for an error.
+    let mut engine = Killed(engine.arg("-norun").env("PATH", "").spawn().unwrap());
+    let receiver = listen_to(&mut engine.0);
+    let log = Vec::from_iter(std::iter::from_fn(|| receiver.recv_timeout(LONGEST_SILENCE).ok()));
+    let has_finished = log.last().is_some_and(|line| line.starts_with("player 1 of 1"));
+    (has_finished && engine.0.wait().unwrap().code() == Some(STATUS_OF_SUCCESS), log)
+}
+
+fn listen_to(engine: &mut Child) -> mpsc::Receiver<String> {
+    let ((sender, receiver), lines) = (mpsc::channel(), lines_of(engine));
+    thread::spawn(move || lines.into_iter().try_for_each(|line| sender.send(line)));
+    receiver
+}
+
+/// Loads the files and then a PK3 of `probe`, and gives the lines that the engine prints before
+/// `END`. It panics with them if that never comes.
+pub(crate) fn run(iwad: &Path, files: &[PathBuf], probe: Vec<Lump>, more: &[&str]) -> Vec<String> {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("probe.pk3"), pk3(probe)).unwrap();
+    let (_server, mut engine) =
+        prepare(home.path(), iwad, &[files, &["probe.pk3".into()]].concat());
     engine.args(["+vid_fullscreen", "0", "+vid_preferbackend", "0", "+disableautosave", "1"]);
     engine.args(["+wipetype", "0", "+i_pauseinbackground", "0", "+win_w", "320", "+win_h", "200"]);
     // The clock can be hurried only once the engine has started.
     engine.args(more).arg("+wait 1; i_timescale 30");
-    engine.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
-    engine.env("HOME", home.path()).env("DISPLAY", format!(":{display}")).current_dir(&home);
-    let mut engine = Killed(engine.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-
-    let ((sender, receiver), lines) = (mpsc::channel(), lines_of(&mut engine.0));
-    thread::spawn(move || lines.into_iter().try_for_each(|line| sender.send(line)));
+    let mut engine = Killed(engine.spawn().unwrap());
+    let receiver = listen_to(&mut engine.0);
     let mut log = Vec::new();
     while let Ok(line) = receiver.recv_timeout(LONGEST_SILENCE) {
         if line == "END" {

@@ -135,7 +135,13 @@ fn control_characters_never_reach_the_terminal() {
     sandbox.archive(
         "a.wad",
         &Wad,
-        &[("\x1b[2J", b"a"), ("\u{9b}\x7f", b"b"), ("\x1b[2J", b"c"), ("TERRAIN", text)],
+        &[
+            ("\x1b[2J", b"a"),
+            ("\u{9b}\x7f", b"b"),
+            ("\x1b[2J", b"c"),
+            ("TERRAIN", text),
+            ("DECORATE", b"#include \"a/\x1b[2J\""),
+        ],
     );
     sandbox.archive("\x1b.wad", &Wad, &[("\x1b[2J", b"d\x1b")]);
     sandbox.archive("b.wad", &Wad, &[("TERRAIN", b"floor \x1b[2J\xc2\x9b Water")]);
@@ -172,14 +178,23 @@ fn control_characters_never_reach_the_terminal() {
 #[test]
 fn check_covers_the_archive_itself() {
     let sandbox = Sandbox::new();
-    sandbox.wad("a.wad", "", "TWICE TWICE DECORATE DECORATE MAP01 THINGS LINEDEFS S_START");
-    let report = sandbox.expect(1, "check a.wad").stdout;
+    sandbox.wad("a.wad", "", "MAP01 THINGS LINEDEFS S_START");
+    let twice = [
+        ("DSPISTOL", "a"),
+        ("DSPISTOL", "b"),
+        ("NOBODYS", "a"),
+        ("NOBODYS", "b"),
+        ("DECORATE", "// a"),
+        ("DECORATE", "// b"),
+    ];
+    sandbox.archive("b.wad", &Wad, &twice.map(|(name, text)| (name, text.as_bytes())));
+    let report = sandbox.expect(1, "check a.wad b.wad").stdout;
     for finding in
-        ["TWICE: @1 TWICE has the same lump name", "S_START: no marker closes it", "SIDEDEFS"]
+        ["DSPISTOL: DSPISTOL has the same lump name", "S_START: no marker closes it", "SIDEDEFS"]
     {
         assert!(report.contains(finding), "{report}");
     }
-    assert!(!report.contains("DECORATE"), "{report}");
+    assert!(!report.contains("DECORATE") && !report.contains("NOBODYS"), "{report}");
 }
 
 #[test]

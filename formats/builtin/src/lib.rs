@@ -2,7 +2,7 @@
 //! default.
 
 use lumpkit_core::{Registry, Result};
-use lumpkit_dispatch::operation::Operations;
+use lumpkit_dispatch::{Dispatcher, operation::Operations};
 
 /// The crate of each format, for its typed values.
 pub mod formats {
@@ -123,6 +123,14 @@ pub fn registry() -> Registry {
         register(&mut registry).expect("our own format ids are distinct");
     }
     registry
+}
+
+/// A dispatcher for a registry, with every check of whole mods that this crate was built with.
+pub fn dispatcher(registry: Registry) -> Dispatcher {
+    let dispatcher = Dispatcher::new(registry);
+    #[cfg(feature = "checks")]
+    let dispatcher = lumpkit_checks::with_checks(&dispatcher);
+    dispatcher
 }
 
 /// Every operation that this crate was built with.

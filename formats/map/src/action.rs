@@ -27,8 +27,10 @@ impl Special {
 
     /// A warning if no engine would act on it.
     pub fn check(self) -> Option<Finding> {
-        (self.0 != 0 && self.name().is_none())
-            .then(|| Finding::warning(format_args!("special {} is unknown", self.0)))
+        (self.0 != 0 && self.name().is_none()).then(|| {
+            Finding::warning(format_args!("special {} is unknown", self.0))
+                .with_code(lumpkit_core::code::UNKNOWN_SPECIAL)
+        })
     }
 }
 

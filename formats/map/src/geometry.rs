@@ -1,10 +1,10 @@
 //! The records that every binary map lays out in the same way.
 
 use binrw::{BinRead, BinWrite};
-use lumpkit_core::{Context, Finding, FormatInfo, records::NameField};
+use lumpkit_core::{Context, Finding, FormatInfo, Reference, records::NameField};
 use serde::{Deserialize, Serialize};
 
-use crate::{Record, record::past_end};
+use crate::{Record, record::past_end, references};
 
 /// A point that lines begin and end at.
 #[derive(BinRead, BinWrite, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,6 +53,10 @@ impl Record for Sidedef {
         let sectors = Sector::count_in(context);
         Self::check_each(all, |side| past_end::<Sector>("sector", side.sector, sectors))
     }
+
+    fn references(all: &[Self], context: &Context<'_>) -> Vec<Reference> {
+        references::of_sides(all, context)
+    }
 }
 
 /// An area with one floor and one ceiling.
@@ -82,4 +86,8 @@ impl Record for Sector {
     const LUMP: &'static str = "SECTORS";
     const NOUN: &'static str = "sector";
     const SIZE: usize = 26;
+
+    fn references(all: &[Self], context: &Context<'_>) -> Vec<Reference> {
+        references::of_sectors(all, context)
+    }
 }

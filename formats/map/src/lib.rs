@@ -16,6 +16,7 @@ mod geometry;
 mod linedef;
 mod packing;
 mod record;
+pub mod references;
 mod special_names;
 
 pub use action::{Action, Special};

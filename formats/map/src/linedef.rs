@@ -1,7 +1,7 @@
 //! Lines, in their two layouts.
 
 use binrw::{BinRead, BinWrite};
-use lumpkit_core::{Context, Finding, FormatInfo, MapFormat, Result};
+use lumpkit_core::{Context, Finding, FormatInfo, MapFormat, Result, code};
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Record, Row, Sidedef, Special, Vertex, record::past_end};
@@ -132,7 +132,7 @@ fn indices(context: &Context<'_>) -> impl Fn(u16, u16, SideIndex, SideIndex) -> 
             past_end::<Vertex>("end", end, vertices),
             match front.get() {
                 Some(front) => past_end::<Sidedef>("front", front, sides),
-                None => Some(Finding::error("it has no front side")),
+                None => Some(Finding::error("it has no front side").with_code(code::BAD_INDEX)),
             },
             back.get().and_then(|back| past_end::<Sidedef>("back", back, sides)),
         ];

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use binrw::{BinRead, BinWrite};
 use bstr::ByteSlice;
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Editable, Error, Finding, Format, FormatInfo,
-    MapFormat, Result, Side,
+    Candidate, Claim, Codec, Confidence, Context, Data, Editable, Error, Finding, Format,
+    FormatInfo, Limit, MapFormat, Reference, Result, ShortName, Side, code,
     json::{self, Json},
     records,
 };
@@ -55,6 +55,11 @@ pub trait Record:
         Vec::new()
     }
 
+    /// The names that a lump of them uses.
+    fn references(_all: &[Self], _context: &Context<'_>) -> Vec<Reference> {
+        Vec::new()
+    }
+
     /// What `show` and `diff` print.
     fn rows(all: &[Self], _context: &Context<'_>) -> Result<Vec<Row>> {
         all.iter().map(Self::fields).collect()
@@ -94,7 +99,8 @@ pub(crate) fn past_end<R: Record>(
 ) -> Option<Finding> {
     let count = count.filter(|&count| usize::from(index) >= count)?;
     let (noun, lump) = (R::NOUN, R::LUMP);
-    Some(Finding::error(format_args!("`{field}` is {noun} {index}, and {lump} holds {count}")))
+    let message = format!("`{field}` is {noun} {index}, and {lump} holds {count}");
+    Some(Finding::error(message).with_code(code::BAD_INDEX))
 }
 
 /// The codec of a lump of `R`.
@@ -121,6 +127,16 @@ impl<R: Record> Format for Records<R> {
 
     fn unpacked_form(&self, _: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
         crate::packing::unpacked_form(R::LUMP, context)
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        context.limits().check(Limit::LumpSize, lump.len())?;
+        Ok(R::references(&R::read_all(&lump.bytes()?)?, context))
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

@@ -1,12 +1,12 @@
 //! Binary formats, known by their first bytes or by their name in a map.
 
 use lumpkit_core::{
-    Candidate, Claim, Confidence, Context, Data, Format, FormatInfo,
+    Candidate, Claim, Confidence, Context, Data, Finding, Format, FormatInfo, Limit,
     Namespace::{self, Global, Graphics, Music, Sounds},
-    Result,
+    PictureHeader, Reference, Result, ShortName, code,
 };
 
-use crate::{blockmap, mpeg};
+use crate::{blockmap, integrity, mpeg};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Binary {
@@ -95,8 +95,26 @@ impl Format for Binary {
         }
     }
 
-    fn caption(&self, lump: &Data) -> Option<String> {
-        (self.info.id == "png").then(|| png_caption(lump))?
+    fn picture_header(&self, lump: &Data) -> Option<PictureHeader> {
+        (self.info.id == "png").then(|| integrity::png_header(lump))?
+    }
+
+    fn inspect(&self, _: ShortName, bytes: &[u8], _: &Context<'_>) -> Option<Vec<Finding>> {
+        let damage = integrity::test_of(self.info.id)?(bytes);
+        Some(Vec::from_iter(damage.map(|it| Finding::warning(it).with_code(code::DAMAGED))))
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        if self.info.id != "acs" {
+            return Ok(Vec::new());
+        }
+        context.limits().check(Limit::LumpSize, lump.len())?;
+        Ok(lumpkit_languages::strings_in_binary(&lump.bytes()?).references)
     }
 
     /// Recorded audio serves as both sound and music, so its name decides, or else its size.
@@ -123,18 +141,6 @@ fn has(head: &[u8], offset: usize, signature: &[u8]) -> bool {
 
 fn is_riff(head: &[u8], form: &[u8]) -> bool {
     head.starts_with(b"RIFF") && has(head, 8, form)
-}
-
-/// The size, and the offsets if their chunk is among the first bytes.
-fn png_caption(lump: &Data) -> Option<String> {
-    let head = lump.head(8 << 10).ok()?;
-    let pair_in = |chunk: &[u8]| {
-        let start = head.windows(chunk.len()).position(|found| found == chunk)? + chunk.len();
-        Some(head[start..].as_chunks().0.first_chunk::<2>()?.map(i32::from_be_bytes))
-    };
-    let [width, height] = pair_in(b"IHDR")?;
-    let offsets = pair_in(b"\0\0\0\x08grAb").map(|[left, top]| format!(", offset {left},{top}"));
-    Some(format!("{width}×{height}{}", offsets.unwrap_or_default()))
 }
 
 fn is_jpeg(head: &[u8]) -> bool {

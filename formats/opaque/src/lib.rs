@@ -5,8 +5,8 @@
 
 mod binary;
 mod blockmap;
+mod integrity;
 mod mpeg;
-mod references;
 mod text;
 
 use lumpkit_core::{Registry, Result};

@@ -1,12 +1,10 @@
 //! Text lumps, known by their names.
 
 use lumpkit_core::{
-    Candidate, Claim, Confidence, Context, Data, Format, FormatInfo, Limit, Namespace, Reference,
-    Result, ShortName,
-    load::{GroupRule, LumpGroup},
+    Candidate, Claim, Confidence, Context, Data, Finding, Format, FormatInfo, Limit, Namespace,
+    Reference, Result, ShortName,
+    load::{Family, GroupRule, LumpGroup},
 };
-
-use crate::references;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Text {
@@ -127,9 +125,41 @@ impl Format for Text {
         lump: &Data,
         context: &Context<'_>,
     ) -> Result<Vec<Reference>> {
-        let Some(read) = references::reader(name) else { return Ok(Vec::new()) };
+        if !(self.is_own_name(name) || name.is_any(INCLUDED_LANGUAGES)) {
+            return Ok(Vec::new());
+        }
         context.limits().check(Limit::LumpSize, lump.len())?;
-        Ok(read(&lump.bytes()?))
+        let reading = lumpkit_languages::read(name, &lump.bytes()?, context);
+        reading.findings.into_iter().for_each(|finding| context.tell(finding));
+        Ok(reading.references)
+    }
+
+    fn is_read_by(&self, name: ShortName, family: Family) -> bool {
+        let is_classic = name == "DEHACKED" || (name == "UMAPINFO" && family == Family::Boom);
+        family == Family::ZDoom || is_classic
+    }
+
+    /// In an archive, a text is read with those that include it. Alone, only its syntax is known.
+    fn inspect(
+        &self,
+        name: ShortName,
+        bytes: &[u8],
+        context: &Context<'_>,
+    ) -> Option<Vec<Finding>> {
+        context.file()?;
+        let usual = self.cumulative.first().filter(|_| !self.takes_any_text).map(ShortName::new);
+        let language = if self.is_own_name(name) { name } else { usual? };
+        let is_known = lumpkit_languages::lump_names().any(|known| language == known);
+        is_known.then(|| lumpkit_languages::read(language, bytes, context).findings)
+    }
+}
+
+/// The languages that one text can have another's file read in. Any text is in the empty one.
+const INCLUDED_LANGUAGES: &[&str] = &["", "MODEL", "SNDINFO"];
+
+impl Text {
+    fn is_own_name(&self, name: ShortName) -> bool {
+        [self.cumulative, self.single, self.in_map].iter().any(|names| name.is_any(names))
     }
 }
 

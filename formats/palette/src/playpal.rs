@@ -1,6 +1,6 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Editable, Error, Format, FormatInfo, Limit,
-    Preview, Result, Side, Stage,
+    Candidate, Claim, Codec, Confidence, Context, Editable, Error, Finding, Format, FormatInfo,
+    Limit, Preview, Result, Side, Stage,
     json::{Json, json},
     text::counted,
 };
@@ -44,6 +44,13 @@ impl Format for Playpal {
 
 impl Codec for Playpal {
     type Value = Palettes;
+
+    /// Engines take the palettes that are whole, and pass over what follows them.
+    fn check(&self, bytes: &[u8], context: &Context<'_>) -> Vec<Finding> {
+        let finding = self.decode(bytes, context).err().map(Finding::from);
+        let has_spare = bytes.len() > Palette::LEN && !bytes.len().is_multiple_of(Palette::LEN);
+        Vec::from_iter(finding.map(|it| if has_spare { it.into_warning() } else { it }))
+    }
 
     fn decode(&self, bytes: &[u8], context: &Context<'_>) -> Result<Palettes> {
         let len = bytes.len();

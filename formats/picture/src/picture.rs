@@ -1,13 +1,13 @@
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Context, Data, Editable, Finding, Format, FormatInfo,
-    Namespace, Result, Side,
+    Namespace, PictureHeader, Result, Side, code,
     json::{Json, json},
     text::counted,
 };
 use lumpkit_indexed::{Image, Png};
 use lumpkit_palette::{export_image, import_image};
 
-use crate::{offsets, posts, sprite};
+use crate::{offsets, posts};
 
 /// The codec of Doom's picture format: sprites, wall patches, menus and fonts.
 #[derive(Debug, Clone, Copy)]
@@ -41,8 +41,8 @@ impl Format for Picture {
             .or(Confidence::Shape.when(true, "has a picture's header and column offsets"))
     }
 
-    fn caption(&self, lump: &Data) -> Option<String> {
-        posts::caption(lump)
+    fn picture_header(&self, lump: &Data) -> Option<PictureHeader> {
+        posts::header(lump)
     }
 }
 
@@ -89,13 +89,11 @@ impl Codec for Picture {
     }
 
     fn check(&self, bytes: &[u8], context: &Context<'_>) -> Vec<Finding> {
-        let mut findings = sprite::check_rotations(context);
         match posts::read(bytes, context.limits()) {
-            Ok((_, 0)) => {}
-            Ok((_, below)) => findings.push(Finding::warning(below_height(below))),
-            Err(error) => findings.push(error.into()),
+            Ok((_, 0)) => Vec::new(),
+            Ok((_, below)) => vec![Finding::warning(below_height(below))],
+            Err(error) => vec![Finding::from(error).with_code(code::DAMAGED)],
         }
-        findings
     }
 
     fn summarise(&self, image: &Image, _: &Context<'_>) -> Result<Json> {

@@ -4,7 +4,7 @@
 use binrw::binrw;
 use byteorder::{ByteOrder, LE};
 use lumpkit_core::{
-    Data, Error, Limits, Result,
+    Data, Error, Limits, PictureHeader, Result,
     records::{self, fit},
 };
 use lumpkit_indexed::{Image, Pixel};
@@ -39,10 +39,11 @@ pub(crate) fn is_plausible(head: &[u8], len: u64) -> bool {
 }
 
 /// The size and offsets in a header.
-pub(crate) fn caption(lump: &Data) -> Option<String> {
+pub(crate) fn header(lump: &Data) -> Option<PictureHeader> {
     let Header { width, height, left, top } =
         records::read_at(&lump.head(HEADER_LEN).ok()?, 0).ok()?;
-    Some(format!("{width}×{height}, offset {left},{top}"))
+    let offsets = Some((left.into(), top.into()));
+    Some(PictureHeader { width: width.into(), height: height.into(), offsets })
 }
 
 /// The image, and how many pixels lie below its stated height and are left out.

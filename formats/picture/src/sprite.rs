@@ -18,6 +18,8 @@ struct Frames {
 }
 
 /// Reports the frames that lack a rotation, at the first lump of each. The archives beneath count.
+///
+/// It does not know which sprites are drawn. `check` does, and reports only those.
 pub fn check_rotations(context: &Context<'_>) -> Vec<Finding> {
     let Some((_, outline, index)) = context.in_archive() else { return Vec::new() };
     let Ok(frames) = context.cached(|| Ok(survey(context, &outline.places))) else {

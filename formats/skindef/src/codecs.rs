@@ -1,6 +1,6 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, FormatOption,
-    Namespace, Preview, Result, ShortName,
+    Candidate, Claim, Codec, Confidence, Context, Data, Finding, Format, FormatInfo, FormatOption,
+    Limit, Namespace, Preview, Reference, Result, ShortName,
     json::{self, Json, json},
 };
 use lumpkit_lexer::{Game, encoding_problem};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::{
     Animation, SSkin, SSkinText, Skin, SkindefText, check_legacy, check_s_skin, check_skindef,
-    frames, preview, s_skin, skindef::Role,
+    frames, preview, references, s_skin, skindef::Role,
 };
 
 /// The codec of SKINDEF.
@@ -60,6 +60,16 @@ impl Format for Skindef {
         Confidence::Named.when(lump.is_named("SKINDEF"), "is called SKINDEF").or_else(|| {
             Confidence::Shape.when(lump.is_loose && looks_it(), "has SKINDEF's sections")
         })
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        context.limits().check(Limit::LumpSize, lump.len())?;
+        Ok(references::of(&SkindefText::parse(&lump.bytes()?).0, true))
     }
 }
 
@@ -154,6 +164,16 @@ impl Format for SkinLump {
 
     fn is_cumulative(&self, _: ShortName) -> bool {
         true
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        context.limits().check(Limit::LumpSize, lump.len())?;
+        Ok(references::of(&SSkinText::parse(&lump.bytes()?).0, false))
     }
 }
 

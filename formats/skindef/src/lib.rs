@@ -24,6 +24,7 @@ mod frames;
 mod group;
 mod operations;
 mod preview;
+mod references;
 mod s_skin;
 mod skin;
 mod skindef;

@@ -1,11 +1,11 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Finding, Format, FormatInfo, FormatOption,
-    Result, ShortName,
+    Candidate, Claim, Codec, Confidence, Context, Data, Finding, Format, FormatInfo, FormatOption,
+    Limit, Reference, Result, ShortName,
     json::{self, Json, json},
 };
 use lumpkit_lexer::{Game, Lines};
 
-use crate::{Statement, TerrainText, check, keywords::Shape, model, write};
+use crate::{Statement, TerrainText, check, keywords::Shape, model, references, write};
 
 /// The codec of TERRAIN and VTERRAIN. Its checks heed the options `engine` and `game`.
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +35,16 @@ impl Format for Terrain {
 
     fn is_cumulative(&self, _name: ShortName) -> bool {
         true
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        context.limits().check(Limit::LumpSize, lump.len())?;
+        Ok(references::of(&TerrainText::parse(&lump.bytes()?), context))
     }
 }
 

@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use lumpkit_core::{Finding, text::Printable};
+use lumpkit_languages::{
+    Cursor,
+    actor::{Actor, actors},
+};
 use lumpkit_lexer::{Syntax, Token, Tokens, number, suggest};
 
 use crate::{Problem, Resolved, Value, defaults, origin::NamedText};
@@ -36,34 +40,30 @@ pub(crate) struct DecalsAndPlayers {
     problems: Vec<Problem>,
 }
 
-/// A top-level block: what comes before its brace, and all that is inside.
-struct Item<'a> {
-    head: &'a [Token],
-    body: &'a [Token],
-}
-
 impl DecalsAndPlayers {
     /// Reads a lump, and gives the paths that it includes.
     pub(crate) fn read(&mut self, text: &NamedText, is_decorate: bool) -> Vec<String> {
         let tokens =
             Tokens::of(&text.bytes, if is_decorate { Syntax::DECORATE } else { Syntax::TERRAIN })
                 .tokens;
-        for item in items(&tokens) {
-            if is_decorate {
-                self.actor(text, &item)
-            } else {
-                self.decal(text, &item)
-            };
+        if is_decorate {
+            actors(&tokens).iter().for_each(|actor| self.actor(text, actor));
+        } else {
+            let mut rest = Cursor(&tokens);
+            while rest.peek().is_some() {
+                let (head, body) = rest.head_and_block();
+                self.decal(text, head.0, body.0);
+            }
         }
         let includes =
             tokens.windows(2).filter(|pair| pair[0].is("#include") || pair[0].is("include"));
         includes.map(|pair| pair[1].text().into()).collect()
     }
 
-    fn decal(&mut self, text: &NamedText, item: &Item<'_>) -> Option<()> {
+    fn decal(&mut self, text: &NamedText, head: &[Token], body: &[Token]) -> Option<()> {
         const KINDS: [&str; 7] =
             ["decal", "decalgroup", "fader", "stretcher", "slider", "colorchanger", "combiner"];
-        let pair = item.head.windows(2).rfind(|pair| KINDS.iter().any(|kind| pair[0].is(kind)))?;
+        let pair = head.windows(2).rfind(|pair| KINDS.iter().any(|kind| pair[0].is(kind)))?;
         let (kind, name) = (&pair[0], pair[1].text());
         if !kind.is("decal") && !kind.is("decalgroup") {
             self.animators.insert(name.to_ascii_lowercase(), name.into());
@@ -71,9 +71,8 @@ impl DecalsAndPlayers {
         }
         let mut decal = Resolved::new(&name, Some(text.origin(kind.span().start)), []);
         // Outside the k8vavoom block, the word could only be the name of a picture or a decal.
-        let extension =
-            item.body.iter().position(|token| token.is("k8vavoom")).unwrap_or(item.body.len());
-        for pair in item.body[extension..].windows(2).filter(|pair| pair[0].is("bootprint")) {
+        let extension = body.iter().position(|token| token.is("k8vavoom")).unwrap_or(body.len());
+        for pair in body[extension..].windows(2).filter(|pair| pair[0].is("bootprint")) {
             let bootprint = pair[1].text();
             let value = (!pair[1].is("none") && !pair[1].is("")).then(|| Value::from(&*bootprint));
             if value.is_some() {
@@ -86,25 +85,24 @@ impl DecalsAndPlayers {
         Some(())
     }
 
-    fn actor(&mut self, text: &NamedText, item: &Item<'_>) -> Option<()> {
-        let head = &item.head[item.head.iter().rposition(|token| token.is("actor"))?..];
-        let name = head.get(1)?.text();
-        let parent = head.get(3).filter(|_| head[2].is_symbol(b':'));
+    fn actor(&mut self, text: &NamedText, actor: &Actor<'_>) {
+        let name = actor.name.text();
         let parent =
-            parent.and_then(|parent| self.players.get(&parent.text().to_ascii_lowercase()));
+            actor.parent.and_then(|parent| self.players.get(&parent.text().to_ascii_lowercase()));
         let mut is_player = parent.is_some();
         let mut player = parent.cloned().unwrap_or_else(player_pawn);
-        (player.name, player.origin) = (name.to_string(), Some(text.origin(head[0].span().start)));
+        (player.name, player.origin) =
+            (name.to_string(), Some(text.origin(actor.name.span().start)));
         let mut delays = Vec::new();
-        for (index, key) in item.body.iter().enumerate() {
+        for (index, key) in actor.body.iter().enumerate() {
             let word = key.text().to_ascii_lowercase();
             if !word.trim_start_matches(['+', '-']).starts_with("player.b")
                 || !word.contains("print")
             {
                 continue;
             }
-            let before = index.checked_sub(1).map(|before| &item.body[before]);
-            match self.property(text, before, key, item.body.get(index + 1)) {
+            let before = index.checked_sub(1).map(|before| &actor.body[before]);
+            match self.property(text, before, key, actor.body.get(index + 1)) {
                 Ok((property, value)) => {
                     player.set(property, Some(value), text.origin(key.span().start));
                     delays.extend(property.contains("Delay").then(|| key.span()));
@@ -116,7 +114,9 @@ impl DecalsAndPlayers {
             }
         }
         self.check_delays(text, &delays);
-        is_player.then(|| drop(self.players.insert(name.to_ascii_lowercase(), player)))
+        if is_player {
+            self.players.insert(name.to_ascii_lowercase(), player);
+        }
     }
 
     fn property(
@@ -125,13 +125,13 @@ impl DecalsAndPlayers {
         before: Option<&Token>,
         key: &Token,
         next: Option<&Token>,
-    ) -> Result<(&'static str, Value), Finding> {
+    ) -> Result<(&'static str, Value), Box<Finding>> {
         let word = key.text();
         let bare = word.trim_start_matches(['+', '-']);
         let known = || NUMBERS.iter().map(|(name, _)| *name).chain(FLAGS).chain([DECAL]);
         let Some(name) = known().find(|name| name.eq_ignore_ascii_case(bare)) else {
             let finding = Finding::warning(format_args!("k8vavoom has no `{}`", Printable(bare)));
-            return Err(suggest(finding, bare, known()));
+            return Err(suggest(finding, bare, known()).into());
         };
         let needs = |what| Finding::error(format_args!("`{name}` needs {what}"));
         let value = if FLAGS.contains(&name) {
@@ -218,18 +218,4 @@ fn player_pawn() -> Resolved {
     let flags = FLAGS.map(|name| (name, Value::Flag(true)));
     let all = [(DECAL, Value::from(STOCK_DECAL))].into_iter().chain(numbers).chain(flags);
     Resolved::new("PlayerPawn", None, all.map(|(name, value)| (name, Some(value))))
-}
-
-fn items(mut tokens: &[Token]) -> impl Iterator<Item = Item<'_>> {
-    std::iter::from_fn(move || {
-        let (head, rest) = tokens.split_at(tokens.iter().position(|token| token.is_symbol(b'{'))?);
-        let mut depth = 0_isize;
-        let close = rest.iter().position(|token| {
-            depth += isize::from(token.is_symbol(b'{')) - isize::from(token.is_symbol(b'}'));
-            depth == 0
-        });
-        let body;
-        (body, tokens) = rest.split_at(close.unwrap_or(rest.len()));
-        Some(Item { head, body })
-    })
 }

@@ -36,6 +36,7 @@ mod model;
 mod operations;
 mod origin;
 mod parse;
+mod references;
 mod resolved;
 mod shade;
 mod sources;

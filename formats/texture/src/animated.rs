@@ -1,8 +1,8 @@
 use binrw::{BinRead, BinWrite};
 use lumpkit_core::{
-    Candidate, Claim, Codec, Context, Data, Editable, Format, FormatInfo, Reference, ReferenceKind,
-    Relation, Result, ShortName,
-    load::{GroupRule, LumpGroup},
+    Candidate, Claim, Codec, Context, Data, Editable, Format, FormatInfo, Need, Reference,
+    ReferenceKind, Relation, Result, ShortName,
+    load::{Family, GroupRule, LumpGroup},
     records::NameField,
 };
 use lumpkit_words::{Words, settings, spell};
@@ -33,6 +33,8 @@ pub struct Animation {
 }
 
 const LUMP: &str = "ANIMATED";
+/// From this speed on, ports ripple the first picture and show no others.
+const FIRST_WARP_SPEED: i32 = 1 << 16;
 
 impl Animation {
     fn is_texture(&self) -> bool {
@@ -101,15 +103,31 @@ impl Format for Animated {
         lump: &Data,
         context: &Context<'_>,
     ) -> Result<Vec<Reference>> {
-        let run = |it: &Animation| {
+        const RECORD_LEN: usize = 23;
+        let ends = |(number, it): (usize, &Animation)| {
             let kind = if it.is_texture() { ReferenceKind::Texture } else { ReferenceKind::Flat };
-            Reference::new(kind, it.first.short(), Relation::AnimatesTo(it.last.short().into()))
+            // A table lists the animations of several games, and engines pass over the others'.
+            let at = |offset: usize, name: NameField<9>, relation| {
+                let start = number * RECORD_LEN + offset;
+                let reference =
+                    Reference::new(kind, name.short(), relation).spanning(start..start + 8);
+                reference.in_record("animation", number).with_need(Need::Optional)
+            };
+            let run = match it.speed {
+                ..FIRST_WARP_SPEED => Relation::AnimatesTo(it.last.short().into()),
+                _ => Relation::Uses,
+            };
+            [at(10, it.first, run), at(1, it.last, Relation::Uses)]
         };
-        Ok(crate::decoded(self, lump, context)?.records.iter().map(run).collect())
+        Ok(crate::decoded(self, lump, context)?.records.iter().enumerate().flat_map(ends).collect())
     }
 
-    fn built_in_references(&self) -> Vec<Reference> {
-        crate::built_in::animations()
+    fn is_read_by(&self, _: ShortName, family: Family) -> bool {
+        family != Family::Vanilla
+    }
+
+    fn built_in_references(&self, context: &Context<'_>) -> Vec<Reference> {
+        crate::built_in::animations(context)
     }
 }
 

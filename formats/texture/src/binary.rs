@@ -73,12 +73,17 @@ impl Layout {
     }
 }
 
-pub(crate) fn read(bytes: &[u8], numbering: &Numbering) -> Result<TextureList> {
+/// Where each texture's record begins, which is with its name.
+pub(crate) fn starts(bytes: &[u8]) -> Result<Vec<u64>> {
     let count: u32 = read_at(bytes, 0)?;
     let offsets = bytes[4..].as_chunks().0.get(..count as usize).ok_or_else(|| {
         Error::malformed(format_args!("the offsets of its {count} textures are cut short"))
     })?;
-    let starts: Vec<u64> = offsets.iter().map(|&at| u32::from_le_bytes(at).into()).collect();
+    Ok(offsets.iter().map(|&at| u32::from_le_bytes(at).into()).collect())
+}
+
+pub(crate) fn read(bytes: &[u8], numbering: &Numbering) -> Result<TextureList> {
+    let starts = starts(bytes)?;
     let layout = Layout::of(bytes, &starts);
     // Textures may share a record, so a small lump could otherwise ask for any amount of memory.
     let mut allowance = bytes.len();

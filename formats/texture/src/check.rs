@@ -1,8 +1,8 @@
 //! What an engine would trip over in a TEXTURE lump.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ptr};
 
-use lumpkit_core::{Context, Finding, Result};
+use lumpkit_core::{Context, Finding, Namespace, Result, ShortName, code, load::LoadedLump};
 
 use crate::{binary, compose::find_patch, keyed::Keyed, pnames::Numbering};
 
@@ -16,7 +16,10 @@ pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Findin
     for texture in &list.textures {
         let mut report = |finding: Finding| findings.push(finding.within(texture.label()));
         if !textures.insert(texture.key()) {
-            report(Finding::warning("an earlier texture has this name, and hides it"));
+            report(
+                Finding::warning("an earlier texture has this name, and hides it")
+                    .with_code(code::DEFINED_TWICE),
+            );
         }
         if texture.width <= 0 || texture.height <= 0 {
             report(Finding::error(format_args!("it is {}x{}", texture.width, texture.height)));
@@ -35,7 +38,7 @@ pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Findin
                         && find_patch(name, context).is_none() =>
                 {
                     let missing = Finding::error(format_args!("there is no patch {name}"));
-                    report(missing.suggest(HELP));
+                    report(missing.with_code(code::MISSING_PATCH).suggest(HELP));
                 }
                 _ => {}
             }
@@ -50,5 +53,13 @@ pub(crate) fn textures(bytes: &[u8], context: &Context<'_>) -> Result<Vec<Findin
 /// Whether an IWAD is in scope. A mod alone takes most of its patches from one that is not.
 fn is_whole_game(context: &Context<'_>) -> Result<bool> {
     let Some((archive, ..)) = context.in_archive() else { return Ok(false) };
-    Ok(archive.properties.flag("iwad")? || context.has_base())
+    // An engine's own PK3 is a base too, and a mod may have a palette.
+    let is_game = |lump: LoadedLump<'_>| {
+        let (beneath, outline) = &*lump.file().layer;
+        let has_textures = || outline.find(Namespace::Global, ShortName::new("TEXTURE1")).is_some();
+        !ptr::eq(beneath, archive)
+            && (beneath.properties.flag("iwad").unwrap_or(false) || has_textures())
+    };
+    let mut files = context.loaded_lumps().filter(|lump| lump.visible().index == 0);
+    Ok(archive.properties.flag("iwad")? || files.any(is_game))
 }

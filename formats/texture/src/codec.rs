@@ -1,8 +1,9 @@
 use lumpkit_core::{
     Candidate, Claim, Codec, Context, Data, Editable, Finding, Format, FormatInfo, FormatOption,
-    Preview, Reference, ReferenceKind, Relation, Result, ShortName, Side, Stage,
+    Need, Preview, Reference, ReferenceKind, Relation, Result, ShortName, Side, Stage,
     json::{Json, json},
     load::{GroupRule, LumpGroup},
+    records::NameField,
 };
 
 use crate::{
@@ -49,20 +50,31 @@ impl Format for Textures {
         lump: &Data,
         context: &Context<'_>,
     ) -> Result<Vec<Reference>> {
-        let define = |(index, texture): (usize, &Texture)| {
+        let list = crate::decoded(self, lump, context)?;
+        let (starts, mut references) = (binary::starts(&lump.bytes()?)?, Vec::new());
+        for (index, (texture, start)) in list.textures.iter().zip(starts).enumerate() {
             let Texture { width, height, flags, scale_x, scale_y, patches, .. } = texture;
             let patch = |it: &Patch| (it.name.map(|name| name.short()).ok_or(it.index), it.x, it.y);
-            let patches: Vec<_> = patches.iter().map(patch).collect();
+            let parts: Vec<_> = patches.iter().map(patch).collect();
             let relation = match index == 0 && name == "TEXTURE1" {
                 true => Relation::Reserves,
                 false => Relation::Defines(format!(
                     "{:?}",
-                    (width, height, flags, scale_x, scale_y, patches)
+                    (width, height, flags, scale_x, scale_y, parts)
                 )),
             };
-            Reference::new(ReferenceKind::Texture, texture.name.short(), relation)
-        };
-        Ok(crate::decoded(self, lump, context)?.textures.iter().enumerate().map(define).collect())
+            let defined = Reference::new(ReferenceKind::Texture, texture.name.short(), relation);
+            // A patch's name is in PNAMES, so it has no span here.
+            let used = |name: NameField| {
+                Reference::new(ReferenceKind::Patch, name.short(), Relation::Uses)
+            };
+            let own = [defined.spanning(start as usize..start as usize + 8)].into_iter();
+            let own = own.chain(patches.iter().filter_map(|it| it.name).map(used));
+            // Its own check reports what is missing or repeated.
+            references
+                .extend(own.map(|it| it.in_record("texture", index).with_need(Need::Optional)));
+        }
+        Ok(references)
     }
 }
 

@@ -2,7 +2,7 @@ use std::collections::{HashMap, HashSet};
 
 use lumpkit_core::{
     Candidate, Claim, Codec, Context, Data, Editable, Error, Format, FormatInfo, Limit, Namespace,
-    Reference, ReferenceKind, Relation, Result, ResultExt, ShortName, Side, Stage,
+    Need, Reference, ReferenceKind, Relation, Result, ResultExt, ShortName, Side, Stage,
     json::{Json, json},
     load::{GroupRule, LumpGroup},
     records::{self, NameField, fit},
@@ -44,9 +44,13 @@ impl Format for Pnames {
         lump: &Data,
         context: &Context<'_>,
     ) -> Result<Vec<Reference>> {
-        let used =
-            |name: &NameField| Reference::new(ReferenceKind::Patch, name.short(), Relation::Uses);
-        Ok(crate::decoded(self, lump, context)?.iter().map(used).collect())
+        // Engines mind a missing patch only if a texture has it, which the list's check reports.
+        let used = |(number, name): (usize, &NameField)| {
+            let patch = Reference::new(ReferenceKind::Patch, name.short(), Relation::Uses);
+            let start = 4 + 8 * number;
+            patch.spanning(start..start + 8).in_record("patch", number).with_need(Need::Optional)
+        };
+        Ok(crate::decoded(self, lump, context)?.iter().enumerate().map(used).collect())
     }
 }
 

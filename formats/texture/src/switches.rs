@@ -1,7 +1,7 @@
 use binrw::{BinRead, BinWrite};
 use lumpkit_core::{
-    Candidate, Claim, Codec, Context, Editable, Format, FormatInfo, Result, ShortName,
-    records::NameField,
+    Candidate, Claim, Codec, Context, Data, Editable, Format, FormatInfo, Need, Reference,
+    ReferenceKind, Relation, Result, ShortName, load::Family, records::NameField,
 };
 use lumpkit_words::{Words, spell};
 use serde::{Deserialize, Serialize};
@@ -75,6 +75,43 @@ impl Format for Switches {
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         claim_lump(lump.is_named(LUMP), lump)
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        const RECORD_LEN: usize = 20;
+        // A table lists the switches of each Doom, and engines pass over those of later ones.
+        let last_episode = match context.game() {
+            Some(game) if game.is_first_doom() => 2,
+            Some(game) if game.kind() != "doom" => 1,
+            _ => 3,
+        };
+        let halves = |(number, it): (usize, &Switch)| {
+            let need = if it.episode <= last_episode { Need::Wanted } else { Need::Optional };
+            [(0, it.off), (9, it.on)].map(|(offset, name)| {
+                let start = number * RECORD_LEN + offset;
+                let texture = Reference::new(ReferenceKind::Texture, name.short(), Relation::Uses);
+                texture.spanning(start..start + 8).in_record("switch", number).with_need(need)
+            })
+        };
+        Ok(crate::decoded(self, lump, context)?
+            .records
+            .iter()
+            .enumerate()
+            .flat_map(halves)
+            .collect())
+    }
+
+    fn is_read_by(&self, _: ShortName, family: Family) -> bool {
+        family != Family::Vanilla
+    }
+
+    fn built_in_references(&self, context: &Context<'_>) -> Vec<Reference> {
+        crate::built_in::switches(context)
     }
 }
 

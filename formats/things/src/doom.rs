@@ -1,9 +1,9 @@
 use binrw::{BinRead, BinWrite};
-use lumpkit_core::{FormatInfo, MapFormat};
-use lumpkit_map::Record;
+use lumpkit_core::{Context, FormatInfo, MapFormat, Reference};
+use lumpkit_map::{Record, references};
 use serde::{Deserialize, Serialize};
 
-use crate::HexenThing;
+use crate::{HexenThing, SKILLS};
 
 /// A thing of a Doom-format map.
 #[derive(BinRead, BinWrite, Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -29,4 +29,8 @@ impl Record for DoomThing {
     const SIZE: usize = 10;
     const MAPS: &'static [MapFormat] = &[MapFormat::Doom];
     const RIVAL_SIZE: Option<usize> = Some(HexenThing::SIZE);
+
+    fn references(all: &[Self], context: &Context<'_>) -> Vec<Reference> {
+        references::of_things(all.iter().map(|it| (it.kind, it.flags & SKILLS != 0)), context)
+    }
 }

@@ -1,12 +1,13 @@
 use binrw::{BinRead, BinWrite};
 use lumpkit_core::{
-    Context, Error, Finding, FormatInfo, MapFormat, Result, records::is_default, text::counted,
+    Context, Error, Finding, FormatInfo, MapFormat, Reference, Result, records::is_default,
+    text::counted,
 };
-use lumpkit_map::{Action, Record, Row};
+use lumpkit_map::{Action, Record, Row, references};
 use lumpkit_specials::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::HexenThing;
+use crate::{HexenThing, SKILLS};
 
 /// A thing of a map that has SPECIALS.
 #[derive(BinRead, BinWrite, Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -67,6 +68,10 @@ impl Record for ExtendedThing {
     const MAPS: &'static [MapFormat] = &[MapFormat::Extended];
     const RIVAL_SIZE: Option<usize> = Some(HexenThing::SIZE);
     const TELLTALE: Option<&'static str> = Some("table");
+
+    fn references(all: &[Self], context: &Context<'_>) -> Vec<Reference> {
+        references::of_things(all.iter().map(|it| (it.kind, it.flags & SKILLS != 0)), context)
+    }
 
     fn check(all: &[Self], context: &Context<'_>) -> Vec<Finding> {
         let tables = Table::count_in(context);

@@ -1,9 +1,9 @@
 use binrw::{BinRead, BinWrite};
-use lumpkit_core::{Context, Finding, FormatInfo, MapFormat, Result};
-use lumpkit_map::{Action, Record, Row, Special};
+use lumpkit_core::{Context, Finding, FormatInfo, MapFormat, Reference, Result};
+use lumpkit_map::{Action, Record, Row, Special, references};
 use serde::{Deserialize, Serialize};
 
-use crate::ExtendedThing;
+use crate::{ExtendedThing, SKILLS};
 
 /// A thing of a Hexen-format map.
 #[derive(BinRead, BinWrite, Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -55,6 +55,10 @@ impl Record for HexenThing {
     const MAPS: &'static [MapFormat] = &[MapFormat::Hexen];
     const RIVAL_SIZE: Option<usize> = Some(ExtendedThing::SIZE);
     const TELLTALE: Option<&'static str> = Some("special");
+
+    fn references(all: &[Self], context: &Context<'_>) -> Vec<Reference> {
+        references::of_things(all.iter().map(|it| (it.kind, it.flags & SKILLS != 0)), context)
+    }
 
     fn check(all: &[Self], _: &Context<'_>) -> Vec<Finding> {
         Self::check_each(all, |thing| thing.special.check())

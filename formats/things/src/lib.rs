@@ -22,6 +22,9 @@ pub use hexen::HexenThing;
 use lumpkit_core::{Registry, Result};
 use lumpkit_map::Records;
 
+/// The flags that put a thing in the easy, the medium and the hard skills.
+const SKILLS: u16 = 0b111;
+
 /// Registers this crate's formats.
 pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register_codec(Records::<DoomThing>::new())?;

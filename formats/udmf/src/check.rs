@@ -1,6 +1,6 @@
 //! Finds what an engine would trip over, one block at a time.
 
-use lumpkit_core::{Finding, Severity, text::Printable};
+use lumpkit_core::{Finding, Severity, code, text::Printable};
 use lumpkit_lexer::{encoding_problem, suggest};
 
 use crate::{
@@ -20,7 +20,9 @@ pub(crate) fn check(text: &[u8]) -> Vec<Finding> {
         match item {
             Ok(Item::Block(block)) => kind_of(&block).into_iter().for_each(|it| counts[it] += 1),
             Ok(Item::Field(_)) => {}
-            Err(mistake) => return vec![encoding_problem(text).unwrap_or(*mistake)],
+            Err(mistake) => {
+                return vec![encoding_problem(text).unwrap_or(*mistake).with_code(code::SYNTAX)];
+            }
         }
     }
     let specials = ThingSpecials::in_text(text);
@@ -158,6 +160,7 @@ impl Checker {
         is_wrong.then(|| {
             let last = count - 1;
             Finding::error(format_args!("`{key}` is {index}, and the last {kind} is {last}"))
+                .with_code(code::BAD_INDEX)
         })
     }
 }

@@ -1,6 +1,8 @@
 use lumpkit_core::{
-    Candidate, Claim, Codec, Confidence, Context, Error, Finding, Format, FormatInfo, Result, Side,
+    Candidate, Claim, Codec, Confidence, Context, Data, Error, Finding, Format, FormatInfo, Limit,
+    Reference, Result, ShortName, Side,
     json::{self, Json, json},
+    load::Family,
     text::Printable,
 };
 use lumpkit_lexer::Step;
@@ -8,7 +10,7 @@ use lumpkit_lexer::Step;
 use crate::{
     Block, Editor, Textmap, Value, check,
     form::{Contents, Fields, differences, fields_of, pairing},
-    schema,
+    references, schema,
     syntax::{KINDS, is_in_word},
 };
 
@@ -24,6 +26,20 @@ impl Format for Udmf {
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         let is_textmap = lump.map.is_some() && lump.name == "TEXTMAP";
         Confidence::Certain.when(is_textmap, "has this name in a map")
+    }
+
+    fn is_read_by(&self, _: ShortName, _: Family) -> bool {
+        true
+    }
+
+    fn references(
+        &self,
+        _: ShortName,
+        lump: &Data,
+        context: &Context<'_>,
+    ) -> Result<Vec<Reference>> {
+        context.limits().check(Limit::LumpSize, lump.len())?;
+        references::of(&lump.bytes()?.into_owned().into(), context)
     }
 }
 

@@ -19,6 +19,7 @@ mod check;
 mod codec;
 mod editor;
 mod form;
+mod references;
 mod schema;
 mod syntax;
 mod textmap;

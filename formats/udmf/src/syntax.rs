@@ -61,7 +61,7 @@ pub(crate) struct Field<'a> {
     pub(crate) key: &'a str,
     pub(crate) span: Range<usize>,
     pub(crate) value_span: Range<usize>,
-    spelling: &'a [u8],
+    pub(crate) spelling: &'a [u8],
 }
 
 impl Field<'_> {

@@ -1,6 +1,6 @@
 //! Finds maps by the lumps that follow a marker, whatever the marker is called.
 
-use lumpkit_core::{Finding, Lump, Map, MapFormat, Outline, Place, Role, ShortName};
+use lumpkit_core::{Finding, Lump, Map, MapFormat, Outline, Place, Role, ShortName, code};
 
 use crate::markers::Marker;
 
@@ -64,7 +64,7 @@ fn measure_udmf(places: &[Place], findings: &mut Vec<Finding>) -> (MapFormat, us
     if let Some(end) = before_next_map.find(|&index| places[index].name == "ENDMAP") {
         return (MapFormat::Udmf, end + 1);
     }
-    findings.push(Finding::error("the map has no ENDMAP"));
+    findings.push(Finding::error("the map has no ENDMAP").with_code(code::MAP_LUMPS));
     (MapFormat::Udmf, 2 + places[2..].iter().take_while(|place| is_map_lump(place.name)).count())
 }
 
@@ -89,7 +89,7 @@ fn measure_binary(places: &[Place], findings: &mut Vec<Finding>) -> (MapFormat, 
                 "{} is in the middle of the map, and hides {name} from engines",
                 stray.name
             );
-            findings.push(Finding::warning(message));
+            findings.push(Finding::warning(message).with_code(code::MAP_LUMPS));
         }
         seen.push(name);
         len = index + 1;
@@ -97,11 +97,17 @@ fn measure_binary(places: &[Place], findings: &mut Vec<Finding>) -> (MapFormat, 
     let has = |name: &str| seen.contains(&ShortName::new(name));
     let missing: Vec<_> = REQUIRED.into_iter().filter(|name| !has(name)).collect();
     if !missing.is_empty() {
-        findings.push(Finding::error(format_args!("the map has no {}", missing.join(", "))));
+        findings.push(
+            Finding::error(format_args!("the map has no {}", missing.join(", ")))
+                .with_code(code::MAP_LUMPS),
+        );
     }
     let order = seen.iter().filter_map(|name| BINARY.iter().position(|known| name == known));
     if !order.is_sorted() {
-        findings.push(Finding::error("the map's lumps are not in the order that engines expect"));
+        findings.push(
+            Finding::error("the map's lumps are not in the order that engines expect")
+                .with_code(code::MAP_LUMPS),
+        );
     }
     let format = match (has("BEHAVIOR"), has("SPECIALS")) {
         _ if has("LEAFS") && has("LIGHTS") => MapFormat::Doom64,

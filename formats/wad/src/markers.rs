@@ -1,6 +1,6 @@
 //! Finds namespaces by their `_START` and `_END` markers.
 
-use lumpkit_core::{Finding, Namespace, Outline, Role, ShortName};
+use lumpkit_core::{Finding, Namespace, Outline, Role, ShortName, code};
 
 /// Each namespace, its marker prefix, and the prefix that we write. Doubled prefixes keep a
 /// PWAD's range from hiding the IWAD's in the original engine.
@@ -74,14 +74,14 @@ pub(crate) fn find(outline: &mut Outline) {
             }
             // SS_END and then S_END is how a PWAD suits both the original engine and DeuSF.
             None if last_closed == Some(marker.namespace) => {}
-            None => {
-                outline.findings.push(Finding::warning("no marker opens it").within(place.name))
-            }
+            None => outline.findings.push(
+                Finding::warning("no marker opens it").within(place.name).with_code(code::MARKERS),
+            ),
         }
     }
     for (marker, name) in open {
         let message =
             format!("no marker closes it, so all that follows counts as {}", marker.namespace);
-        outline.findings.push(Finding::error(message).within(name));
+        outline.findings.push(Finding::error(message).within(name).with_code(code::MARKERS));
     }
 }

@@ -12,7 +12,7 @@ pub use scope::Scope;
 use crate::{
     Archive, Data, Finding, Limits, Lump, Map, Namespace, Outline, Place, Properties, Property,
     Result, ShortName,
-    load::{Loaded, LoadedLump},
+    load::{Family, Game, Loaded, LoadedLump},
 };
 
 impl Scope {
@@ -44,6 +44,16 @@ impl<'a> Context<'a> {
     /// [`FormatInfo::options`](crate::FormatInfo::options).
     pub fn option(&self, key: &str) -> Option<&'a str> {
         self.scope.option(key)
+    }
+
+    /// The engines that the option `engine` names, if it is set to any.
+    pub fn family(&self) -> Option<Family> {
+        self.option("engine")?.parse().ok()
+    }
+
+    /// The game that the option `game` names, if it is set to any.
+    pub fn game(&self) -> Option<Game> {
+        self.option("game")?.parse().ok()
     }
 
     /// The path of the loose file, if the data is one.

@@ -22,6 +22,8 @@ pub enum Severity {
 pub struct Finding {
     /// How much it matters.
     pub severity: Severity,
+    /// Its kind, by which users allow or deny it. Every finding of a check has one.
+    pub code: Option<&'static str>,
     /// What is wrong.
     pub message: String,
     /// The lump, map or record it is about, outermost first. Empty for the whole input.
@@ -38,7 +40,8 @@ impl Finding {
     /// A finding of any severity.
     pub fn new(severity: Severity, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self { severity, message, place: String::new(), span: None, help: None, advice: None }
+        let place = String::new();
+        Self { severity, code: None, message, place, span: None, help: None, advice: None }
     }
 
     /// A [`Severity::Note`].
@@ -64,6 +67,12 @@ impl Finding {
             inner => format!("{place}: {inner}"),
         };
         self
+    }
+
+    /// Sets its [`code`](Self::code).
+    #[must_use]
+    pub fn with_code(self, code: &'static str) -> Self {
+        Self { code: Some(code), ..self }
     }
 
     /// Points at bytes of a text lump.

@@ -1,6 +1,7 @@
 use crate::{
-    Context, Data, FormatOption, MapFormat, Name, Namespace, Place, Reference, Result, Role,
-    ShortName, load::LumpGroup,
+    Context, Data, Finding, FormatOption, MapFormat, Name, Namespace, Place, Reference, Result,
+    Role, ShortName,
+    load::{Family, LumpGroup},
 };
 
 /// A kind of lump that can be recognised.
@@ -27,9 +28,31 @@ pub trait Format: Send + Sync + 'static {
         self.info().default_namespace()
     }
 
-    /// A few words that a gallery puts under a lump, such as its size in pixels.
-    fn caption(&self, _lump: &Data) -> Option<String> {
+    /// A few words that a gallery puts under a lump. For a picture, its size and offsets.
+    fn caption(&self, lump: &Data) -> Option<String> {
+        let PictureHeader { width, height, offsets } = self.picture_header(lump)?;
+        let offsets = offsets.map(|(left, top)| format!(", offset {left},{top}"));
+        Some(format!("{width}×{height}{}", offsets.unwrap_or_default()))
+    }
+
+    /// The size and offsets of a picture, without decoding it.
+    fn picture_header(&self, _lump: &Data) -> Option<PictureHeader> {
         None
+    }
+
+    /// What is wrong with a lump of a format that has no codec. `None` means that it cannot tell.
+    fn inspect(
+        &self,
+        _name: ShortName,
+        _bytes: &[u8],
+        _context: &Context<'_>,
+    ) -> Option<Vec<Finding>> {
+        None
+    }
+
+    /// Whether these engines read its lump of this name.
+    fn is_read_by(&self, _name: ShortName, family: Family) -> bool {
+        family == Family::ZDoom || !self.info().is_text
     }
 
     /// Whether engines read every lump of this format and name, and not only the last.
@@ -44,7 +67,10 @@ pub trait Format: Send + Sync + 'static {
     }
 
     /// The names that a lump defines and uses, in its own order. For a file that is included,
-    /// `name` is that of the global lump which includes it.
+    /// `name` is that of the global lump which includes it. For a text that a script only
+    /// mentions, it is empty.
+    ///
+    /// `check` reports each finding with a code that this [tells](Context::tell) the context.
     fn references(
         &self,
         _name: ShortName,
@@ -55,7 +81,7 @@ pub trait Format: Send + Sync + 'static {
     }
 
     /// Those that engines have built in, for when no lump of this format is loaded.
-    fn built_in_references(&self) -> Vec<Reference> {
+    fn built_in_references(&self, _context: &Context<'_>) -> Vec<Reference> {
         Vec::new()
     }
 
@@ -64,6 +90,17 @@ pub trait Format: Send + Sync + 'static {
     fn unpacked_form(&self, _lump: &[u8], _context: &Context<'_>) -> Result<Option<Vec<u8>>> {
         Ok(None)
     }
+}
+
+/// What the start of a picture says about it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PictureHeader {
+    /// Its width in pixels.
+    pub width: i32,
+    /// Its height in pixels.
+    pub height: i32,
+    /// How far left of a thing's position it begins, and how far above, if it says.
+    pub offsets: Option<(i32, i32)>,
 }
 
 /// The fixed facts about a [`Format`].

@@ -15,7 +15,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-pub use conventions::{GroupRule, LumpGroup, usual_namespace};
+pub use conventions::{DOOM_SPRITES, GroupRule, LumpGroup, usual_namespace};
 pub use files::{Layer, LoadedFile, OpenEmbedded, Source};
 pub use setup::{Family, Game, Setup};
 pub use visible::{Standing, Visible};

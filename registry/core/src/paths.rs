@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::{
-    Archive, Error, Finding, Lump, Name, Namespace, Outline, Place, Result, Role, ShortName,
+    Archive, Error, Finding, Lump, Name, Namespace, Outline, Place, Result, Role, ShortName, code,
 };
 
 /// What must begin a name in the top folder, or end any name, for engines to look past that folder.
@@ -89,6 +89,11 @@ pub fn below(path: &Name, depth: usize) -> Name {
     path.as_bytes().splitn(depth + 1, |&byte| byte == b'/').last().unwrap_or_default().into()
 }
 
+/// Splits a path into its folders, with their last slash of either kind, and its file's name.
+pub fn split_file_name(path: &[u8]) -> (&[u8], &[u8]) {
+    path.split_at(path.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |slash| slash + 1))
+}
+
 /// How many folders a path has.
 pub fn depth_of(folder: &[u8]) -> usize {
     folder.iter().filter(|&&byte| byte == b'/').count()
@@ -124,7 +129,9 @@ pub fn outline(lumps: &[Lump]) -> Outline {
         outline.places.push(Place::new(short_name(path, namespace), namespace, role));
         if role == Role::Content && !seen.insert(path) {
             let message = "the path is repeated, and engines differ in which entry they take";
-            outline.findings.push(Finding::warning(message).within(&lump.name));
+            outline
+                .findings
+                .push(Finding::warning(message).with_code(code::REPEATED_PATH).within(&lump.name));
         }
     }
     outline

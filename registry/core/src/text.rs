@@ -1,6 +1,9 @@
 //! Helpers for bytes that are meant as text.
 
-use std::fmt::{self, Write};
+use std::{
+    fmt::{self, Write},
+    ops::Range,
+};
 
 use bstr::ByteSlice;
 
@@ -31,6 +34,35 @@ pub fn position(text: &[u8], offset: usize) -> Position {
         line: 1 + before.iter().filter(|&&byte| byte == b'\n').count(),
         column: 1 + before[line_start..].chars().count(),
     }
+}
+
+/// Finds the line of many offsets without counting from the start each time.
+#[derive(Debug, Clone, Default)]
+pub struct Lines(Vec<usize>);
+
+impl Lines {
+    /// Indexes a text.
+    pub fn of(text: &[u8]) -> Self {
+        Self(text.find_iter("\n").collect())
+    }
+
+    /// The line that holds an offset, counted from 1.
+    pub fn number(&self, offset: usize) -> usize {
+        1 + self.0.partition_point(|&newline| newline < offset)
+    }
+}
+
+/// The bytes with each of these spans replaced, and no other changed. Spans may share their ends.
+pub fn splice(bytes: &[u8], mut changes: Vec<(Range<usize>, Vec<u8>)>) -> Vec<u8> {
+    changes.sort_by_key(|(span, _)| (span.start, span.end));
+    let (mut out, mut done) = (Vec::with_capacity(bytes.len()), 0);
+    for (span, new) in changes {
+        out.extend_from_slice(&bytes[done..span.start.max(done)]);
+        out.extend(new);
+        done = span.end.max(done);
+    }
+    out.extend_from_slice(&bytes[done..]);
+    out
 }
 
 /// Prints bytes with control characters, and whatever is not UTF-8, as `\xNN`.

@@ -1,14 +1,26 @@
 //! Finds what an engine would trip over.
+//!
+//! Each format checks its own lumps. Each [`Check`] looks at a whole mod, through its [`Index`].
 
-use std::collections::HashMap;
+mod clashes;
+mod engines;
+mod gaps;
+mod lumps;
+mod missing;
+mod near;
+mod policy;
+mod repeats;
+mod sprites;
 
-use lumpkit_core::{
-    Finding, Handler, Namespace, Result, Role, ShortName,
-    load::{Setup, Standing},
-    paths,
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
 };
 
-use crate::{Document, Entry, verify::ensure_readable};
+use lumpkit_core::{Finding, Result, code};
+pub use policy::CheckPolicy;
+
+use crate::{Dispatcher, Document, Entry, index::Index};
 
 /// One finding of a [check](Document::check).
 #[derive(Debug, Clone, Copy)]
@@ -22,71 +34,105 @@ pub struct Problem<'a> {
     pub finding: &'a Finding,
 }
 
+impl<'a> Problem<'a> {
+    /// The same, with its finding as a front has reworded it.
+    #[must_use]
+    pub fn with_finding(self, finding: &'a Finding) -> Self {
+        Self { finding, ..self }
+    }
+}
+
+/// A test of a whole mod. Add one with [`Dispatcher::with_check`].
+///
+/// It is run for one engine at a time. Report an error if [that engine](Index::family) stops, and
+/// a warning if it plays wrongly. Where the user names no engine, an error that does not hold for
+/// all that could load the mod becomes a warning.
+pub trait Check: Send + Sync + 'static {
+    /// The codes of its findings. A finding that has none gets the first.
+    fn codes(&self) -> &'static [&'static str];
+
+    /// Reports what is wrong with the [archive's own lumps](Index::own_lumps).
+    fn run(&self, index: &Index<'_>, report: &mut Report) -> Result<()>;
+}
+
+/// What checks have found.
+#[derive(Default)]
+pub struct Report {
+    /// Each with the indices that lead to its lump. Those of the archive as a whole have none.
+    findings: Vec<(Vec<usize>, Finding)>,
+    /// What was left out, for want of the game or the engine.
+    gaps: gaps::Gaps,
+}
+
+impl Report {
+    /// Adds a finding about a lump, or about the whole archive.
+    pub fn add(&mut self, entry: Option<Entry<'_>>, finding: Finding) {
+        let address = entry.map(|it| [it.document().nesting.route(), &[it.index()]].concat());
+        self.findings.push((address.unwrap_or_default(), finding));
+    }
+}
+
+/// Those that need to know no format.
+pub(crate) fn built_in() -> Vec<Arc<dyn Check>> {
+    vec![
+        Arc::new(missing::Missing),
+        Arc::new(repeats::Repeats),
+        Arc::new(clashes::Clashes),
+        Arc::new(sprites::Sprites),
+    ]
+}
+
+impl Dispatcher {
+    /// Adds a check of whole mods to those that [`Document::check`] runs.
+    #[must_use]
+    pub fn with_check(&self, check: impl Check) -> Self {
+        let mut dispatcher = self.clone();
+        Arc::make_mut(&mut dispatcher.checks).push(Arc::new(check));
+        dispatcher
+    }
+
+    /// Every code that a finding may have.
+    pub fn check_codes(&self) -> BTreeSet<&'static str> {
+        let of_checks = self.checks.iter().flat_map(|check| check.codes());
+        let of_formats = self.registry().handlers().map(|format| format.info().id);
+        code::ALL.iter().chain(lumps::CODES).chain(of_checks).copied().chain(of_formats).collect()
+    }
+}
+
+/// The findings about a whole mod, by the indices that lead to their lumps.
+type Whole = HashMap<Vec<usize>, Vec<Finding>>;
+
 impl Document {
-    /// Checks the structure and every lump, nested archives too, and reports in order.
+    /// Checks the structure, every lump, nested archives too, and what uses what. It reports in
+    /// order, and [notes](Dispatcher::take_notes) what it could not check.
     pub fn check(&self, report: &mut dyn FnMut(Problem<'_>)) {
-        for finding in &self.outline().findings {
-            report(Problem { document: self, entry: None, finding });
-        }
-        let checked = self.map_entries(|entry| {
-            check_lump(entry).unwrap_or_else(|error| (vec![error.into()], false))
-        });
-        let mut clashes = clashes(self);
-        for (entry, (mut findings, is_archive)) in self.entries().zip(checked) {
-            findings.extend(clashes.remove(&entry.index()));
-            let nested = if is_archive { entry.nested() } else { Ok(None) };
-            let nested = nested.map_err(|error| findings.push(error.into())).ok().flatten();
-            for finding in &findings {
-                report(Problem { document: self, entry: Some(entry), finding });
+        match self.as_classic_archive() {
+            Ok(packed) => {
+                let document = packed.as_ref().unwrap_or(self);
+                let mut whole = engines::check(document);
+                for finding in &whole.remove(&Vec::new()).unwrap_or_default() {
+                    report(Problem { document, entry: None, finding });
+                }
+                lumps::check(document, &mut whole, report);
             }
-            nested.into_iter().for_each(|inner| inner.check(report));
+            Err(error) => {
+                let finding = &Finding::from(error).with_code(code::UNCHECKED);
+                report(Problem { document: self, entry: None, finding });
+            }
         }
     }
-}
 
-/// The findings, and whether the lump is an archive.
-fn check_lump(entry: Entry<'_>) -> Result<(Vec<Finding>, bool)> {
-    let format = entry.format()?;
-    let findings = match format.and_then(Handler::codec) {
-        Some(codec) => codec.check_lump(&entry.read()?, &entry.context()),
-        None if format.is_none() && entry.document().is_loose() => {
-            let unchecked = Finding::warning("its format is not known, so nothing was checked");
-            vec![unchecked.suggest("name one with {option format}")]
+    /// A classic engine loads no folder, so for one the WAD that it packs to is checked.
+    fn as_classic_archive(&self) -> Result<Option<Self>> {
+        let registry = self.dispatcher.registry();
+        let is_classic = self.scope().context().family().is_some_and(|it| it != Default::default());
+        let classic = registry.containers().find(|it| it.capabilities().is_for_classic_engines);
+        let is_folder = self.origin.as_ref().is_some_and(|origin| origin.files.is_some());
+        match (classic.and_then(|it| it.extensions().first()), self.path()) {
+            (Some(extension), Some(folder)) if is_classic && is_folder && !self.is_changed() => {
+                self.dispatcher.pack(folder, format!(".{extension}.{extension}")).map(Some)
+            }
+            _ => Ok(None),
         }
-        None => ensure_readable(entry).map(|()| Vec::new())?,
-    };
-    Ok((findings, format.is_some_and(|format| format.container().is_some())))
-}
-
-/// The lumps that an engine never sees, because a later one has the same name.
-fn clashes(document: &Document) -> HashMap<usize, Finding> {
-    let mut later: HashMap<(Namespace, ShortName), Entry<'_>> = HashMap::new();
-    let mut clashes = HashMap::new();
-    let visible = document.visible(&Setup::showing_all());
-    let named = visible.iter().rev().filter(|it| it.standing != Standing::Embedded);
-    for entry in named.map(|it| document.entry(it.index)) {
-        let Some(key) = contested_name(entry) else { continue };
-        let winner = *later.entry(key).or_insert(entry);
-        // The container reports a path that is repeated exactly.
-        let is_repeated_path = entry.has_path() && winner.name().is(entry.name());
-        if winner.index() != entry.index() && !is_repeated_path && !entry.is_cumulative() {
-            let message =
-                format!("@{} {winner} has the same lump name, and hides it", winner.index());
-            clashes.insert(entry.index(), Finding::warning(message));
-        }
-    }
-    clashes
-}
-
-/// The namespace and name under which a lump or map competes with others.
-pub(crate) fn contested_name(entry: Entry<'_>) -> Option<(Namespace, ShortName)> {
-    let place = entry.place();
-    let is_filtered = entry.path().is_some_and(|it| paths::split_filter(it.as_bytes()).0.is_some());
-    match place.role {
-        Role::MapMarker => Some((Namespace::Maps, place.name)),
-        Role::Content if place.map.is_none() && place.namespace != Namespace::Other => {
-            (!is_filtered).then_some((place.namespace, place.name))
-        }
-        _ => None,
     }
 }

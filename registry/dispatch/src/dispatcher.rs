@@ -9,7 +9,7 @@ use lumpkit_core::{
     Registry, Result, ResultExt, Scope, ShortName,
 };
 
-use crate::{Document, loose};
+use crate::{Check, Document, check, loose};
 
 /// A registry and the settings that every job shares. Clones are cheap.
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct Dispatcher {
     /// Patterns for the files that are left out of folders.
     pub(crate) exclusions: Arc<Vec<String>>,
     pub(crate) pending_files: Arc<Vec<PendingFile>>,
+    pub(crate) checks: Arc<Vec<Arc<dyn Check>>>,
     progress: Progress,
     notes: Arc<Mutex<Vec<Finding>>>,
 }
@@ -35,6 +36,7 @@ impl Dispatcher {
             bases: Arc::default(),
             exclusions: Arc::default(),
             pending_files: Arc::default(),
+            checks: Arc::new(check::built_in()),
             progress: Progress::default(),
             notes: Arc::default(),
         }

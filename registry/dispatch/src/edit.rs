@@ -2,7 +2,11 @@
 
 mod add;
 mod arrange;
+mod pattern;
+mod rename;
+mod rename_uses;
 mod replace;
+mod rewrite;
 mod value;
 
 use std::path::Path;
@@ -10,6 +14,9 @@ use std::path::Path;
 use lumpkit_core::{Data, Error, Lump, Name, Result, text::Printable};
 
 pub use self::add::AddOptions;
+pub use rename_uses::{Renamed, Unsure};
+pub(crate) use rewrite::Rewrites;
+
 use crate::{Document, Match, folder::apply_amendments, loose};
 
 /// A file on its way into an archive.

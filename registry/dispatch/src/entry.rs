@@ -6,7 +6,7 @@ use std::{
 
 use lumpkit_core::{
     AnyCodec, Candidate, Claim, Context, Data, Error, Handler, Limit, Lump, Map, Name, Namespace,
-    Place, Result, Role, Scope,
+    Place, Result, Role, Scope, ShortName,
     json::{Json, json},
     paths,
 };
@@ -269,4 +269,17 @@ pub(crate) fn codec_of(format: &Handler) -> Result<&dyn AnyCodec> {
         let id = format.info().id;
         Error::unsupported(format_args!("the format `{id}` is carried as bytes, and not decoded"))
     })
+}
+
+/// The namespace and name under which a lump or map competes with others.
+pub(crate) fn contested_name(entry: Entry<'_>) -> Option<(Namespace, ShortName)> {
+    let place = entry.place();
+    let is_filtered = entry.path().is_some_and(|it| paths::split_filter(it.as_bytes()).0.is_some());
+    match place.role {
+        Role::MapMarker => Some((Namespace::Maps, place.name)),
+        Role::Content if place.map.is_none() && place.namespace != Namespace::Other => {
+            (!is_filtered).then_some((place.namespace, place.name))
+        }
+        _ => None,
+    }
 }

@@ -13,6 +13,7 @@ mod document;
 mod edit;
 mod entry;
 mod folder;
+pub mod index;
 mod loading;
 mod loose;
 mod measure;
@@ -23,13 +24,13 @@ mod output;
 mod select;
 mod verify;
 
-pub use check::Problem;
+pub use check::{Check, CheckPolicy, Problem, Report};
 pub use diff::{Change, ChangeKind};
 pub use dispatcher::Dispatcher;
 #[doc(hidden)]
 pub use dispatcher::PendingFile;
 pub use document::Document;
-pub use edit::{AddOptions, Anchor, NewFile};
+pub use edit::{AddOptions, Anchor, NewFile, Renamed, Unsure};
 pub use entry::Entry;
 pub use folder::{Destination, Existing, ExtractOptions, Extracted, MapStyle};
 pub use loading::register_operations;

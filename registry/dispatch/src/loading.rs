@@ -9,13 +9,14 @@ mod key;
 mod mentions;
 mod queries;
 mod stack;
-mod stock;
+pub(crate) mod stock;
 mod survey;
 mod view;
 
 pub(crate) use compare::{Difference, Origin, Strictness, differences};
 pub(crate) use key::Key;
+pub(crate) use mentions::is_for_people;
 pub use queries::register_operations;
 pub(crate) use stack::Stack;
-pub(crate) use survey::sprite_slots;
+pub(crate) use survey::{Texture, sprite_slots};
 pub(crate) use view::View;

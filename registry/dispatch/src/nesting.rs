@@ -29,6 +29,11 @@ impl Nesting {
         Self { depth: 0, route: Vec::new(), stored, opened: Arc::default() }
     }
 
+    /// The lump indices that lead to the archive from the outermost.
+    pub(crate) fn route(&self) -> &[usize] {
+        &self.route
+    }
+
     /// The limits apply to a file's archives together, or nesting would multiply them.
     fn enter(&self, index: usize, unpacked: u64, limits: &Limits) -> Result<Self> {
         let route = [&self.route[..], &[index]].concat();

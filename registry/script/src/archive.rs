@@ -4,7 +4,7 @@ use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 use lumpkit_core::{
     Error, Result, WriteOptions,
-    json::{Json, json},
+    json::{self, Json, json},
     text,
 };
 use lumpkit_dispatch::{AddOptions, Anchor, Document, Entry, NewFile};
@@ -12,7 +12,7 @@ use rhai::{Blob, Dynamic, Engine, Map, NativeCallContext};
 use serde::Deserialize;
 
 use crate::{
-    Operation, Outcome,
+    Operation, Outcome, checking,
     session::{Content, Session},
     throw,
     values::{parse, to_bytes, to_dynamic},
@@ -43,6 +43,12 @@ struct Saving {
     level: Option<u8>,
     compact: bool,
     lossy: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Renaming {
+    refs: bool,
 }
 
 /// Registers a method twice: with a last argument of options, and without it.
@@ -90,18 +96,8 @@ fn register_reading(engine: &mut Engine) {
             archive.read(selector, |entry| {
                 text::utf8(&entry.read()?).map(String::from).map_err(|error| entry.locate(error))
             })
-        })
-        .register_fn("check", |archive: Handle| {
-            let mut findings = Vec::new();
-            archive.document.borrow().check(&mut |problem| {
-                findings.push(json!({
-                    "severity": problem.finding.severity.to_string(),
-                    "name": problem.entry.map(|entry| entry.to_string()),
-                    "message": problem.finding.to_string(),
-                }));
-            });
-            throw(to_dynamic(findings.into()))
         });
+    with_options!(engine, "check", |archive; options| checking::check(&archive, options));
 }
 
 fn register_editing(engine: &mut Engine) {
@@ -156,6 +152,12 @@ fn register_editing(engine: &mut Engine) {
                 )
             }))
         });
+    engine.register_fn("rename", |archive: Handle, selector: &str, name: &str, options: Map| {
+        throw(archive.edit(|document| match parse::<Renaming>(options.into())?.refs {
+            true => to_dynamic(json::to_json(&document.rename_with_uses(selector, name)?)?),
+            false => document.rename(selector, name).map(Dynamic::from),
+        }))
+    });
     with_options!(engine, "merge", |archive, later: Handle; options| archive.merge(&later, options));
     with_options!(engine, "convert", |archive, kind: &str; options| {
         archive.edit(|document| {

@@ -4,6 +4,7 @@
 //! file is written until the script has succeeded.
 
 mod archive;
+mod checking;
 mod files;
 mod modules;
 mod operations;

@@ -1,7 +1,9 @@
 //! Operations, as methods of a script's archives.
 
 use lumpkit_core::{Error, Result, WriteOptions, json::Json};
-use lumpkit_dispatch::operation::{Command, Effect, InputKind, Operations, Product};
+use lumpkit_dispatch::operation::{
+    Command, Effect, Form, InputKind, Operations, Parameter, Product,
+};
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext, Position};
 
 use crate::{
@@ -29,11 +31,48 @@ fn register_for<T: Clone + 'static>(
     inputs: fn(T) -> Result<Vec<Handle>>,
 ) {
     let name = command.info().full_name().replace([' ', '-'], "_");
+    let is_positional =
+        |it: &&Parameter| it.is_required && matches!(it.form, Form::Leading | Form::Positional);
+    let positional: Vec<_> =
+        command.info().parameters.iter().filter(is_positional).map(|it| it.name).collect();
     let command = command.clone();
     let method = move |call: Call<'_>, receiver: T, options: Map| {
         throw(inputs(receiver).and_then(|it| invoke(&command, &it, options, call.call_position())))
     };
     engine.register_fn(&name, method.clone());
+    // What a command line gives by position, a script may too.
+    let by_position = {
+        let (method, names) = (method.clone(), positional.clone());
+        move |call: Call<'_>, receiver: T, values: &[&str], mut options: Map| {
+            options.extend(
+                names.iter().zip(values).map(|(&name, &value)| (name.into(), value.into())),
+            );
+            method(call, receiver, options)
+        }
+    };
+    let (with, without) = (by_position.clone(), by_position);
+    match positional.len() {
+        1 => {
+            engine.register_fn(&name, move |call: Call<'_>, it: T, one: &str, options: Map| {
+                with(call, it, &[one], options)
+            });
+            engine.register_fn(&name, move |call: Call<'_>, it: T, one: &str| {
+                without(call, it, &[one], Map::new())
+            });
+        }
+        2 => {
+            engine.register_fn(
+                &name,
+                move |call: Call<'_>, it: T, one: &str, two: &str, options: Map| {
+                    with(call, it, &[one, two], options)
+                },
+            );
+            engine.register_fn(&name, move |call: Call<'_>, it: T, one: &str, two: &str| {
+                without(call, it, &[one, two], Map::new())
+            });
+        }
+        _ => {}
+    }
     engine
         .register_fn(&name, move |call: Call<'_>, receiver: T| method(call, receiver, Map::new()));
 }

@@ -13,7 +13,7 @@ use crate::{
 
 pub(super) const LAMP: &str = "actor Lamp 15000 { states { Spawn: COLU A -1\n stop } }\n";
 
-pub(super) fn lump(name: &str, bytes: impl AsRef<[u8]>) -> Lump {
+pub(crate) fn lump(name: &str, bytes: impl AsRef<[u8]>) -> Lump {
     Lump::new(name, bytes.as_ref())
 }
 
@@ -29,19 +29,19 @@ pub(crate) fn pk3(lumps: impl IntoIterator<Item = Lump>) -> Vec<u8> {
     archive(&Pk3, lumps)
 }
 
-pub(super) fn between(start: &str, end: &str, lumps: impl IntoIterator<Item = Lump>) -> Vec<Lump> {
+pub(crate) fn between(start: &str, end: &str, lumps: impl IntoIterator<Item = Lump>) -> Vec<Lump> {
     [Lump::empty(start)].into_iter().chain(lumps).chain([Lump::empty(end)]).collect()
 }
 
 /// A square of one colour, which as a sprite stands on the floor.
-pub(super) fn picture(colour: u8) -> Vec<u8> {
+pub(crate) fn picture(colour: u8) -> Vec<u8> {
     const SIDE: u8 = 64;
     let header = [SIDE, SIDE, SIDE / 2, SIDE].map(|number| [number, 0]).concat();
     let starts = (8 + 4 * u32::from(SIDE)).to_le_bytes().repeat(SIDE.into());
     [header, starts, vec![0, SIDE], vec![colour; usize::from(SIDE) + 2], vec![0xFF]].concat()
 }
 
-pub(super) fn flat(name: &str, colour: u8) -> Lump {
+pub(crate) fn flat(name: &str, colour: u8) -> Lump {
     lump(name, [colour; 4096])
 }
 
@@ -53,7 +53,7 @@ fn field<const N: usize>(name: &str) -> [u8; N] {
     std::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(0))
 }
 
-pub(super) fn animated(first: &str, last: &str) -> Lump {
+pub(crate) fn animated(first: &str, last: &str) -> Lump {
     lump(
         "ANIMATED",
         [&[0], &field::<9>(last)[..], &field::<9>(first), &[8, 0, 0, 0, 0xFF]].concat(),
@@ -61,7 +61,7 @@ pub(super) fn animated(first: &str, last: &str) -> Lump {
 }
 
 /// PNAMES and TEXTURE1, for textures that are each this one patch.
-pub(super) fn textures(names: &str, patch: &str) -> [Lump; 2] {
+pub(crate) fn textures(names: &str, patch: &str) -> [Lump; 2] {
     let names: Vec<_> = names.split(' ').collect();
     let count = names.len() as u32;
     let mut list: Vec<_> =
@@ -77,7 +77,7 @@ pub(super) fn textures(names: &str, patch: &str) -> [Lump; 2] {
 }
 
 /// A room whose floor is GOO1 and whose walls are `wall`. The player looks at these things.
-pub(super) fn room(map: &str, wall: &str, kinds: &[u16]) -> Vec<Lump> {
+pub(crate) fn room(map: &str, wall: &str, kinds: &[u16]) -> Vec<Lump> {
     let mut sketch = Sketch::new(&["aaaaa", "aaaaa", "aaaaa"]);
     sketch.sector('a').floor_flat = name("GOO1");
     sketch.sides.iter_mut().for_each(|side| side.middle = name(wall));

@@ -21,7 +21,8 @@ fn which_puts_the_winner_first() {
     sandbox.expect(1, "which sprites/NOPE a.pk3");
     assert_eq!(
         sandbox.ok("check a.pk3").stdout,
-        "warning: a.pk3: sprites/a/PISGA0.lmp: @0 sprites/z/PISGA0.lmp has the same lump name, and hides it\n"
+        "warning: a.pk3: sprites/a/PISGA0.lmp: sprites/z/PISGA0.lmp has the same lump name, and hides it; \
+         that is @0 [name-clash]\n"
     );
 }
 
@@ -57,7 +58,8 @@ fn conflicts_lists_what_is_taken_away_and_not_what_adds_up() {
         sandbox.expect(1, "conflicts a.wad b.wad c.pk3").stdout,
         "map MAP01: b.wad's MAP01, instead of a.wad's MAP01\n\
          frame A of sprite IMPS: c.pk3's sprites/IMPSA0.lmp, instead of a.wad's IMPSA1\n\
-         texture WALL: b.wad's TEXTURE1, instead of a.wad's TEXTURE1\n"
+         texture WALL: b.wad's TEXTURE1, instead of a.wad's TEXTURE1\n\
+         class Lamp: defined by a.wad: DECORATE:1, and again by b.wad: DECORATE:1\n"
     );
     assert_eq!(sandbox.ok("conflicts b.wad c.pk3").stdout, "");
 }

@@ -22,14 +22,14 @@ fn report(
     };
     let lumps = sandbox.lumps(file).into_iter().map(lump).collect();
     sandbox.write("bad.wad", Archive::with_lumps(&Wad, lumps).to_bytes().unwrap());
-    sandbox.expect(status, "check bad.wad").stdout
+    sandbox.expect(status, "check bad.wad --engine gzdoom").stdout
 }
 
 #[test]
 fn sound_maps_have_no_findings() {
     let sandbox = with_source();
     assert_eq!(sandbox.ok("check demo.wad source.wad").stdout, "");
-    assert_eq!(sandbox_with(doom_map("MAP01", &[1])).ok("check in.wad").stdout, "");
+    assert_eq!(sandbox_with(doom_map("MAP01", &[1])).ok("check in.wad --engine gzdoom").stdout, "");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::{hash::Hash, ops::Range};
 
 use bstr::ByteSlice;
-use lumpkit_core::text::without_mark;
+use lumpkit_core::text::{splice, without_mark};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::scan::line_comment;
@@ -78,16 +78,7 @@ impl<'a> Edits<'a> {
     /// The changed text.
     pub fn apply(mut self) -> Vec<u8> {
         self.joined_removals().into_iter().for_each(|span| self.cut(span));
-        self.changes.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut out, mut done) = (Vec::with_capacity(self.text.len()), 0);
-        for (span, new) in self.changes {
-            // Two removals may both claim the spaces between them.
-            out.extend_from_slice(&self.text[done..span.start.max(done)]);
-            out.extend(new);
-            done = span.end.max(done);
-        }
-        out.extend_from_slice(&self.text[done..]);
-        out
+        splice(self.text, self.changes)
     }
 
     /// The removals, with neighbours on a line joined, since together they may empty it.

@@ -13,7 +13,6 @@
 
 mod edits;
 mod game;
-mod lines;
 pub mod number;
 mod report;
 pub mod scan;
@@ -21,8 +20,7 @@ mod token;
 
 pub use edits::{Edits, Step, align};
 pub use game::Game;
-pub use lines::Lines;
-pub use lumpkit_core::text::nearest;
+pub use lumpkit_core::text::{Lines, nearest};
 pub use report::{encoding_problem, error_at, lost_bytes, one_of, suggest};
 pub use scan::{Mark, Syntax, Tokens};
 pub use token::{Kind, Token, quote, word_or_quote};

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use bstr::ByteSlice;
 use lumpkit_core::{Finding, text::BYTE_ORDER_MARK};
 use nom::{
     IResult, Parser,
     branch::alt,
-    bytes::complete::{is_not, tag, tag_no_case, take, take_till, take_until, take_while1},
-    character::complete::{char, one_of},
-    combinator::{not, opt, recognize, rest, value, verify},
+    bytes::complete::{
+        is_not, tag, tag_no_case, take, take_till, take_until, take_while, take_while1,
+    },
+    character::complete::{char, one_of, satisfy, space1},
+    combinator::{not, opt, peek, recognize, rest, value, verify},
     multi::{many0_count, many1_count},
 };
 
@@ -21,19 +22,49 @@ pub type Scanned<'a, T> = IResult<&'a [u8], T, ()>;
 /// The ways in which one language's tokens differ from another's.
 #[derive(Debug, Clone, Copy)]
 pub struct Syntax {
-    /// The characters that stand alone. A semicolon that is not among them starts a comment.
-    symbols: &'static str,
-    /// Whether k8vavoom's `/+ +/` comments and single quotes are read.
-    has_vavoom_forms: bool,
+    /// A bit for each character that stands alone. A semicolon that is not among them starts a comment.
+    symbols: u128,
+    /// Whether k8vavoom's `/+ +/` comments are read.
+    has_nesting_comments: bool,
+    has_single_quotes: bool,
+    /// Whether a state's frames may end in `\`, which is then no escape.
+    has_states: bool,
 }
 
 impl Syntax {
     /// ZDoom's plain scripts, such as `S_SKIN` and DECALDEF.
-    pub const ZDOOM: Self = Self { symbols: "{}|=", has_vavoom_forms: false };
+    pub const ZDOOM: Self = Self {
+        symbols: bits("{}|="),
+        has_nesting_comments: false,
+        has_single_quotes: false,
+        has_states: false,
+    };
+    /// Those with commas between their values, such as MAPINFO and TEXTURES.
+    pub const LISTS: Self = Self { symbols: bits("{}|=,"), ..Self::ZDOOM };
     /// All that either GZDoom or k8vavoom takes.
-    pub const TERRAIN: Self = Self { has_vavoom_forms: true, ..Self::ZDOOM };
+    pub const TERRAIN: Self =
+        Self { has_nesting_comments: true, has_single_quotes: true, ..Self::ZDOOM };
     /// Enough of DECORATE to find actors and their properties.
-    pub const DECORATE: Self = Self { symbols: "{}|=;:,()", has_vavoom_forms: true };
+    pub const DECORATE: Self =
+        Self { symbols: bits("{}|=;:,()"), has_states: true, ..Self::TERRAIN };
+    /// Enough of ZScript to find classes, states, calls and strings.
+    pub const ZSCRIPT: Self = Self { has_nesting_comments: false, ..Self::DECORATE };
+
+    fn is_symbol(self, byte: u8) -> bool {
+        byte.is_ascii() && self.symbols >> byte & 1 == 1
+    }
+
+    fn symbol(self, input: &[u8]) -> Scanned<'_, &[u8]> {
+        verify(take(1_usize), |first: &[u8]| self.is_symbol(first[0])).parse(input)
+    }
+}
+
+const fn bits(characters: &str) -> u128 {
+    let (mut bits, mut rest) = (0, characters.as_bytes());
+    while let [first, after @ ..] = rest {
+        (bits, rest) = (bits | 1 << *first, after);
+    }
+    bits
 }
 
 /// Something in the text that not every engine reads the same way.
@@ -113,10 +144,12 @@ pub fn rest_of_line(input: &[u8]) -> Scanned<'_, &[u8]> {
 }
 
 fn trivia(input: &[u8], syntax: Syntax) -> Scanned<'_, Option<Mark>> {
+    // Most tokens begin with none of these, and need try no more.
+    peek(satisfy(|first| first <= ' ' || "/;#\u{EF}".contains(first))).parse(input)?;
     let region = (alt((tag_no_case("#region"), tag_no_case("#endregion"))), rest_of_line);
     alt((
         value(None, blank),
-        value(None, (not(one_of(syntax.symbols)), line_comment)),
+        value(None, (not(|input| syntax.symbol(input)), line_comment)),
         value(None, (tag("/*"), take_until("*/"), tag("*/"))),
         value(Some(Mark::UnclosedComment), (tag("/*"), rest)),
         value(Some(Mark::Region), region),
@@ -126,7 +159,7 @@ fn trivia(input: &[u8], syntax: Syntax) -> Scanned<'_, Option<Mark>> {
 }
 
 fn nesting_comment(input: &[u8], syntax: Syntax) -> Scanned<'_, Option<Mark>> {
-    let (mut input, _) = verify(tag("/+"), |_: &[u8]| syntax.has_vavoom_forms).parse(input)?;
+    let (mut input, _) = verify(tag("/+"), |_: &[u8]| syntax.has_nesting_comments).parse(input)?;
     let mut depth = 1_isize;
     while depth > 0 {
         let mut step = alt((value(1, tag("/+")), value(-1, tag("+/")), value(0, take(1_usize))));
@@ -140,10 +173,11 @@ fn nesting_comment(input: &[u8], syntax: Syntax) -> Scanned<'_, Option<Mark>> {
 fn token(input: &[u8], syntax: Syntax) -> Scanned<'_, (Kind, Option<Mark>)> {
     let inside = alt((is_not("\\\""), recognize((char('\\'), opt(take(1_usize))))));
     let double_quoted = (char('"'), many0_count(inside), char('"'));
-    let single_quote = verify(char('\''), |_| syntax.has_vavoom_forms);
+    let single_quote = verify(char('\''), |_| syntax.has_single_quotes);
     let single_quoted = (single_quote, opt(is_not("'\r\n")), char('\''));
     alt((
-        value((Kind::Symbol, None), one_of(syntax.symbols)),
+        value((Kind::Symbol, None), |input| syntax.symbol(input)),
+        value((Kind::Quoted, None), verify(frames_to_backslash, |_: &[u8]| syntax.has_states)),
         value((Kind::Quoted, None), double_quoted),
         value((Kind::Quoted, Some(Mark::UnclosedString)), (char('"'), rest_of_line)),
         value((Kind::Quoted, Some(Mark::SingleQuotes)), single_quoted),
@@ -152,13 +186,17 @@ fn token(input: &[u8], syntax: Syntax) -> Scanned<'_, (Kind, Option<Mark>)> {
     .parse(input)
 }
 
+/// Frames in quotes, such as `"Z[\"`, and then their duration.
+fn frames_to_backslash(input: &[u8]) -> Scanned<'_, &[u8]> {
+    let letters = take_while(|byte: u8| byte.is_ascii_alphabetic() || b"[]#".contains(&byte));
+    let duration = peek((space1, one_of("-0123456789")));
+    recognize((char('"'), letters, tag("\\\""), duration)).parse(input)
+}
+
 fn word(input: &[u8], syntax: Syntax) -> Scanned<'_, usize> {
-    let is_plain = |byte| {
-        byte > b' '
-            && !b"\";/".contains(&byte)
-            && syntax.symbols.as_bytes().find_byte(byte).is_none()
-    };
-    let comment_starts = if syntax.has_vavoom_forms { "/*+" } else { "/*" };
+    let is_plain =
+        |byte| byte > b' ' && !matches!(byte, b'"' | b';' | b'/') && !syntax.is_symbol(byte);
+    let comment_starts = if syntax.has_nesting_comments { "/*+" } else { "/*" };
     let slash = recognize((char('/'), not(one_of(comment_starts))));
     many1_count(alt((take_while1(is_plain), slash))).parse(input)
 }

@@ -58,7 +58,8 @@ impl Token {
         }
     }
 
-    fn inner(&self) -> &[u8] {
+    /// Its spelling without any quotes.
+    pub fn inner(&self) -> &[u8] {
         match (self.kind, self.raw()) {
             (Kind::Quoted, [open, rest @ ..]) => rest.strip_suffix(&[*open]).unwrap_or(rest),
             (_, raw) => raw,
@@ -83,6 +84,12 @@ impl Token {
     /// Where it is in the text, without its lead.
     pub fn span(&self) -> Range<usize> {
         self.start..self.start + self.raw().len()
+    }
+
+    /// Where what it says is in the text: its span without any quotes.
+    pub fn inner_span(&self) -> Range<usize> {
+        let start = self.start + usize::from(self.kind == Kind::Quoted);
+        start..start + self.inner().len()
     }
 
     /// Appends its lead and itself.

@@ -122,7 +122,10 @@ fn check_finds_patches_that_are_unlisted_or_missing() {
         ["texture WALL: patch @1 at 2,-3 is past the end of PNAMES, which has 0"]
     );
     let alone = scope_of(&[("PNAMES", A_AND_B)]);
-    let on = |base| scope_of(&[(base, b"x")]).with_archive(alone.top().unwrap().0.clone());
+    let over = |base: &[(&str, &[u8])]| scope_of(base).with_archive(alone.top().unwrap().0.clone());
+    let on = |patch| over(&[(patch, b"x"), ("TEXTURE1", DOOM)]);
+    // A base with no textures is not the game, so the game may have the patch.
+    assert!(findings(over(&[("A", b"x")])).is_empty());
     assert!(findings(on("A"))[0].starts_with("texture WALL: there is no patch B"));
     assert!(findings(on("B")).is_empty() && findings(alone).is_empty());
 }

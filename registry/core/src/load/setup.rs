@@ -123,6 +123,11 @@ impl Game {
         Self::KINDS.into_iter().find(|kind| first.starts_with(kind)).unwrap_or("doom")
     }
 
+    /// Whether it is the first Doom, which lacks some of Doom II's things and textures.
+    pub fn is_first_doom(&self) -> bool {
+        self.passes("doom.id.doom1") || self.passes("doom.freedoom.phase1")
+    }
+
     fn passes(&self, filter: &str) -> bool {
         self.filters().any(|own| own == filter)
     }

@@ -1,6 +1,6 @@
-//! Removes, renames and moves lumps.
+//! Removes and moves lumps.
 
-use lumpkit_core::{Error, Name, Namespace, Result, Role, paths};
+use lumpkit_core::{Error, Namespace, Result, Role};
 
 use crate::{Anchor, Document, Entry, Match, folder::move_in_manifest, select::extent};
 
@@ -23,30 +23,6 @@ impl Document {
         }
         *self = edited;
         Ok(found.iter().map(|found| found.lumps.len()).sum())
-    }
-
-    /// Renames a lump or a map. In a PK3, a name with no `/` keeps the folder, and one with no
-    /// dot keeps the extension too.
-    pub fn rename(&mut self, selector: &str, name: &str) -> Result<()> {
-        let Match { route, lumps } = self.select_one(selector)?;
-        self.edit_at(&route, |document| {
-            let entry = document.entry(lumps.start);
-            let name = renamed(entry, name);
-            let is_map_file = entry.has_path() && entry.place().namespace == Namespace::Maps;
-            let mut renamed = document.clone();
-            // A map's file and its marker carry one name.
-            if let (true, Ok(Some(inner))) = (is_map_file, entry.nested())
-                && let [map] = &inner.outline().maps[..]
-            {
-                let (marker, name) = (map.lumps.start, name.to_lump_name());
-                renamed.edit_at(&[lumps.start], |inner| {
-                    inner.edit(|map| map.container().rename(map, marker, name))
-                })?;
-            }
-            renamed.edit(|archive| archive.container().rename(archive, lumps.start, name))?;
-            *document = renamed;
-            Ok(())
-        })
     }
 
     /// Moves all that a selector matches to one place, in order. Maps move whole.
@@ -97,21 +73,4 @@ impl Document {
             })
         })
     }
-}
-
-fn renamed(entry: Entry<'_>, new: &str) -> Name {
-    let old = paths::with_slashes(entry.name());
-    if !entry.has_path() {
-        return new.to_ascii_uppercase().into();
-    }
-    if new.contains('/') {
-        return new.trim_start_matches('/').into();
-    }
-    let folder_len =
-        old.as_bytes().iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
-    let mut path = [&old.as_bytes()[..folder_len], new.replace('\\', "^").as_bytes()].concat();
-    if let (false, Some(extension)) = (new.contains('.'), old.extension()) {
-        path.extend([b".", extension].concat());
-    }
-    path.into()
 }

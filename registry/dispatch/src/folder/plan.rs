@@ -9,7 +9,7 @@ use super::{
     MapStyle, PRIVATE,
     names::{Namer, safe},
 };
-use crate::{Document, Entry, Match, check::contested_name};
+use crate::{Document, Entry, Match, entry::contested_name};
 
 /// How an archive is laid out as files.
 #[derive(Clone, Copy)]

@@ -1,7 +1,5 @@
 //! What an engine gets for each thing that it asks for.
 
-use std::collections::BTreeMap;
-
 use lumpkit_core::{
     Data, Lump, Name, Namespace, ReferenceKind, Relation, Result, Role, ShortName,
     load::{LoadedLump, Standing},
@@ -197,22 +195,12 @@ impl View<'_> {
         place.map(|place| self.drawn(&self.survey.textures[place])).unwrap_or_default()
     }
 
-    /// The last picture that offers a rotation has it.
     pub(super) fn frame_effect(&self, sprite: [u8; 4], frame: u8) -> Vec<Part> {
-        const EIGHT_SIDES: u32 = 0b1_1111_1110;
-        let (mut filled, mut by_sides) = (0, BTreeMap::new());
-        for &(place, slot) in self.survey.frames.get(&(sprite, frame)).into_iter().flatten().rev() {
-            let sides = !filled & if slot.rotation == 0 { EIGHT_SIDES } else { 1 << slot.rotation };
-            filled |= sides;
-            if sides != 0 {
-                by_sides.insert(sides, (&self.survey.textures[place], slot.is_mirrored));
-            }
-        }
-        let parts = |(sides, (texture, is_mirrored)): (u32, (&Texture, bool))| {
+        let parts = |(sides, texture, is_mirrored): (u32, &Texture, bool)| {
             let sides = Part { lump: texture.lump, content: Content::Sides(sides, is_mirrored) };
             [sides].into_iter().chain(self.drawn(texture))
         };
-        by_sides.into_iter().flat_map(parts).collect()
+        self.survey.drawn_for(sprite, frame).into_iter().flat_map(parts).collect()
     }
 
     /// All that is loaded between the first frame and the last.

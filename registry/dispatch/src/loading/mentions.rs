@@ -75,9 +75,11 @@ fn folded(word: &[u8]) -> Vec<u8> {
 }
 
 /// A mod's own manual names its files, and asks for none.
-fn is_for_people(path: &Name) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(b"md"))
-        || ShortName::of_path(path).is_any(&["README", "CREDITS", "LICENSE", "CHANGELO"])
+pub(crate) fn is_for_people(path: &Name) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case(b"md") || it.eq_ignore_ascii_case(b"license"))
+        || ShortName::of_path(path)
+            .is_any(&["README", "CREDITS", "LICENSE", "LICENCE", "COPYING", "CHANGELO"])
 }
 
 /// Gives each quoted string whole, and each word outside comments.

@@ -7,8 +7,9 @@ use lumpkit_core::Result;
 
 use crate::operation::Operations;
 
-/// Registers the commands that ask what an engine loads.
+/// Registers the commands that ask what an engine loads, and what uses what.
 pub fn register_operations(operations: &mut Operations) -> Result<()> {
     operations.register(which::Which)?;
-    operations.register(conflicts::Conflicts)
+    operations.register(conflicts::Conflicts)?;
+    crate::index::register_operations(operations)
 }

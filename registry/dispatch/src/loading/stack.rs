@@ -7,7 +7,7 @@ use std::{
 };
 
 use lumpkit_core::{
-    Result,
+    Namespace, Result, ShortName,
     load::{Family, Game, Loaded, LoadedFile, Setup, Source},
     paths,
 };
@@ -98,6 +98,18 @@ impl Stack {
     pub(crate) fn game_of_iwad(&self) -> Option<Game> {
         let is_iwad = |it: &&Document| it.archive().properties.flag("iwad").unwrap_or(false);
         self.sources.iter().filter(is_iwad).find_map(|iwad| Game::of_iwad(iwad.outline()))
+    }
+
+    /// The place, among the bases and the inputs, of the archive that has the game's own lumps.
+    pub(crate) fn game_archive(&self) -> Option<usize> {
+        let is_game = |(place, it): (usize, &Document)| {
+            let has = |name| it.outline().find(Namespace::Global, ShortName::new(name)).is_some();
+            // Chex Quest is a PWAD, and some games are PK3s.
+            let stands_alone =
+                has("PLAYPAL") && (has("IWADINFO") || (place < self.base_count && has("TEXTURE1")));
+            stands_alone || it.archive().properties.flag("iwad").unwrap_or(false)
+        };
+        self.sources.iter().enumerate().position(is_game)
     }
 
     /// The one engine and game that a question is about.

@@ -3,7 +3,7 @@
 use lumpkit_core::{Name, Namespace, ShortName};
 
 /// The namespace that every game which has a name asks for it in. A map's name is among the maps.
-pub(super) fn namespace_of(name: ShortName) -> Option<Namespace> {
+pub(crate) fn namespace_of(name: ShortName) -> Option<Namespace> {
     const GLOBAL: &[&str] =
         &["ANIMATED", "COLORMAP", "ENDOOM", "GENMIDI", "PLAYPAL", "SWITCHES", "TINTTAB"];
     const GRAPHICS: &[&str] = &[
@@ -23,7 +23,7 @@ pub(super) fn namespace_of(name: ShortName) -> Option<Namespace> {
 pub(super) const HEAD_LEN: usize = 32;
 
 /// Where engines look for a lump that they can play or draw, and that no format here claims.
-pub(super) fn namespace_of_content(head: &[u8]) -> Option<Namespace> {
+pub(crate) fn namespace_of_content(head: &[u8]) -> Option<Namespace> {
     const SONGS: &[&[u8]] = &[
         b"SNES-SPC700",
         b"Vgm ",

@@ -12,15 +12,15 @@ use lumpkit_core::{
 use super::stock;
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// The namespaces that other lumps ask for a name in.
     pub(super) uses: HashSet<(ShortName, Namespace)>,
     /// In the order that the engine numbers them.
-    pub(super) textures: Vec<Texture>,
+    pub(crate) textures: Vec<Texture>,
     /// The places in `textures` of each name, in order.
     pub(super) textures_named: HashMap<ShortName, Vec<usize>>,
     /// The places in `textures` of the pictures of each sprite's frame, in order.
-    pub(super) frames: HashMap<Frame, Vec<(usize, Slot)>>,
+    pub(crate) frames: HashMap<Frame, Vec<(usize, Slot)>>,
     pub(super) animations: BTreeMap<(ReferenceKind, ShortName), Relation>,
     /// What is said of each name that holds for some archives' lumps and not for others'.
     pub(super) provisos: HashMap<ShortName, Vec<Proviso>>,
@@ -40,13 +40,13 @@ pub(super) struct Proviso {
 type Frame = ([u8; 4], u8);
 
 /// A picture that the engine can draw: a lump, or a definition in one.
-pub(super) struct Texture {
-    pub(super) name: ShortName,
-    pub(super) kind: ReferenceKind,
+pub(crate) struct Texture {
+    pub(crate) name: ShortName,
+    pub(crate) kind: ReferenceKind,
     /// The position of that lump.
-    pub(super) lump: usize,
+    pub(crate) lump: usize,
     /// [`Relation::Uses`] if the lump is the picture.
-    pub(super) relation: Relation,
+    pub(crate) relation: Relation,
     /// The number of the file that it is made with.
     pub(super) file: usize,
 }
@@ -87,15 +87,18 @@ impl Survey {
                     let scope = &scopes[1 + lump.file_number()];
                     for reference in references(format, lump, loaded, scope) {
                         // Of a file's binary definitions of one name, the first counts.
-                        let key = (lump.file_number(), reference.kind, reference.name.clone());
-                        if group.rule != GroupRule::LastOfEachFile || defined.insert(key) {
+                        let key = || (lump.file_number(), reference.kind, reference.name.clone());
+                        if group.rule != GroupRule::LastOfEachFile || defined.insert(key()) {
                             survey.add(reference, Some(lump));
                         }
                     }
                 }
             }
             if !is_loaded {
-                format.built_in_references().into_iter().for_each(|it| survey.add(it, None));
+                format
+                    .built_in_references(&scopes[0].context())
+                    .into_iter()
+                    .for_each(|it| survey.add(it, None));
             }
         }
         survey.number_textures();
@@ -139,7 +142,9 @@ impl Survey {
             (Relation::Uses, ReferenceKind::Music, _) => {
                 self.uses.extend([(name, Namespace::Music)])
             }
-            (relation @ (Relation::Defines(_) | Relation::Reserves), _, Some(lump)) => {
+            (relation @ (Relation::Defines(_) | Relation::Reserves), _, Some(lump))
+                if kind.is_picture() =>
+            {
                 let (lump, file) = (lump.position(), lump.file_number());
                 self.textures.push(Texture { name, kind, lump, relation, file });
             }
@@ -174,8 +179,24 @@ impl Survey {
         }
     }
 
+    /// The pictures that are drawn for a frame, each with a bit for every rotation that it has,
+    /// and whether it is mirrored. The last picture that offers a rotation has it.
+    pub(crate) fn drawn_for(&self, sprite: [u8; 4], frame: u8) -> Vec<(u32, &Texture, bool)> {
+        const EIGHT_SIDES: u32 = 0b1_1111_1110;
+        let (mut filled, mut drawn) = (0, Vec::new());
+        for &(place, slot) in self.frames.get(&(sprite, frame)).into_iter().flatten().rev() {
+            let sides = !filled & if slot.rotation == 0 { EIGHT_SIDES } else { 1 << slot.rotation };
+            filled |= sides;
+            if sides != 0 {
+                drawn.push((sides, &self.textures[place], slot.is_mirrored));
+            }
+        }
+        drawn.sort_by_key(|&(sides, ..)| sides);
+        drawn
+    }
+
     /// The place of the last texture of a name that is of this kind, or can stand for it.
-    pub(super) fn texture(&self, kind: ReferenceKind, name: ShortName) -> Option<usize> {
+    pub(crate) fn texture(&self, kind: ReferenceKind, name: ShortName) -> Option<usize> {
         let is_surface = matches!(kind, ReferenceKind::Texture | ReferenceKind::Flat);
         let serves = |&place: &usize| match self.textures[place].kind {
             ReferenceKind::Surface => is_surface,
@@ -203,7 +224,7 @@ fn references(
     while let Some(file) = open.last_mut() {
         match file.next() {
             None => drop(open.pop()),
-            Some(include) if include.kind == ReferenceKind::Include => {
+            Some(include) if include.relation == Relation::INCLUDES => {
                 let file = loaded.find_file(Namespace::Global, &include.name);
                 open.extend(file.filter(|file| included.insert(file.position())).map(read));
             }

@@ -10,13 +10,13 @@ use super::{key::Key, stack::Stack, stock, survey::Survey};
 use crate::{Document, Entry, folder::is_private};
 
 pub(crate) struct View<'s> {
-    pub(super) stack: &'s Stack,
-    pub(super) setup: Setup,
+    pub(crate) stack: &'s Stack,
+    pub(crate) setup: Setup,
     pub(crate) loaded: Loaded,
-    pub(super) survey: Survey,
+    pub(crate) survey: Survey,
     /// One for each of the loaded files.
-    documents: Vec<Document>,
-    groups: Vec<&'static LumpGroup>,
+    pub(crate) documents: Vec<Document>,
+    pub(crate) groups: Vec<&'static LumpGroup>,
     /// Whether the game's own patch names are among those of the survey.
     knows_game: bool,
 }
@@ -46,7 +46,7 @@ impl<'s> View<'s> {
         lump.file().source.checked_sub(self.stack.base_count)
     }
 
-    pub(super) fn group_of(&self, name: ShortName) -> Option<&'static LumpGroup> {
+    pub(crate) fn group_of(&self, name: ShortName) -> Option<&'static LumpGroup> {
         self.groups.iter().copied().find(|group| name.is_any(group.names))
     }
 

@@ -9,7 +9,7 @@ use lumpkit_core::{
 
 use super::{combine::combine, sprites};
 use crate::{
-    Dispatcher, Document, Entry, check::contested_name, document::same_lumps, loading::Stack,
+    Dispatcher, Document, Entry, document::same_lumps, entry::contested_name, loading::Stack,
     select::extent,
 };
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lumpkit_core::{Namespace, Role, ShortName, sprite::Slot};
 
-use crate::{Document, Entry, check::contested_name, loading::sprite_slots};
+use crate::{Document, Entry, entry::contested_name, loading::sprite_slots};
 
 /// One bit for each rotation from 0 to 16.
 type Rotations = u32;

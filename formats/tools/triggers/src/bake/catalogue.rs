@@ -9,6 +9,7 @@ use lumpkit_core::{
     Error, MapFormat, Result,
     text::{Printable, without_mark},
 };
+use lumpkit_languages::{Cursor, actor};
 use lumpkit_lexer::{Game, Token};
 use lumpkit_specials::Trigger;
 
@@ -53,22 +54,22 @@ impl Catalogue {
         let mut numbers = HashMap::<u16, String>::new();
 
         let info = globals.tokens(MAP_INFO)?;
-        let mut rest = &info[..];
-        while let Some(at) = rest.windows(2).position(|it| it[0].is("doomednums")) {
-            let block;
-            (block, rest) = decorate::enclosed(&rest[at + 1..]);
-            let entries = block.windows(3).filter(|entry| entry[1].is_symbol(b'='));
+        let mut rest = Cursor(&info);
+        while let Some(token) = rest.advance() {
+            let block = token.is("doomednums").then(|| rest.block()).flatten().unwrap_or_default();
+            let entries = block.0.windows(3).filter(|entry| entry[1].is_symbol(b'='));
             numbers.extend(entries.filter_map(|it| Some((number(&it[0])?, it[2].text().into()))));
         }
 
         let actors = globals.tokens(&["DECORATE"])?;
         let mut replacements = HashMap::new();
-        for actor in decorate::definitions(&actors) {
-            let parent = actor.parent.as_deref().unwrap_or("Actor");
-            let parent = classes.get(&key(parent)).cloned().unwrap_or(Class::unknown(parent));
-            classes.insert(key(&actor.name), actor.derive(parent));
-            numbers.extend(actor.number.map(|number| (number, actor.name.clone())));
-            replacements.extend(actor.replaces.map(|old| (key(&old), actor.name)));
+        for actor in actor::actors(&actors) {
+            let name = actor.name.text().into_owned();
+            let parent = actor.parent.map_or("Actor".into(), Token::text);
+            let parent = classes.get(&key(&parent)).cloned().unwrap_or(Class::unknown(&parent));
+            classes.insert(key(&name), decorate::derive(&actor, parent));
+            numbers.extend(actor.number.and_then(number).map(|number| (number, name.clone())));
+            replacements.extend(actor.replaces.map(|old| (key(&old.text()), name)));
         }
         numbers.extend(named.clone());
         let is_doom = game.unwrap_or_default() == Game::Doom;

@@ -1,9 +1,12 @@
+mod definitions;
+
 use std::collections::BTreeSet;
 
 use lumpkit_core::{Namespace, Result, text::counted};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    index::Index,
     loading::{
         compare::in_words,
         effect::{Content, Part, are_same},
@@ -83,6 +86,10 @@ impl Operation for Conflicts {
                     winner_name: winner.map(|it| it.to_string()),
                 });
             }
+        }
+        for (line, conflict) in definitions::conflicts(&Index::new(&stack)?) {
+            call.show(Remark::Line(line));
+            conflicts.push(conflict);
         }
         call.show(Remark::Status(counted(conflicts.len(), "conflict")));
         if !conflicts.is_empty() {

@@ -1,0 +1,225 @@
+//! Renames lumps or definitions, and rewrites each use so that it leads where it did.
+
+mod proof;
+mod spelling;
+mod uses;
+
+use std::collections::{BTreeSet, HashMap, hash_map::Entry::Vacant};
+
+use lumpkit_core::{
+    ErrorKind, Finding, Name, Namespace, Reference, ReferenceKind, Result, ShortName,
+    load::LoadedLump,
+};
+use serde::Serialize;
+use spelling::NewName;
+
+use super::{Rewrites, pattern::Renaming, rename::Move};
+use crate::{
+    Document,
+    index::{Index, LineCache, Target, four_letters, kind_of_lump, stock},
+    loading::Stack,
+};
+
+/// What [`Document::rename_with_uses`] did.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Renamed {
+    /// How many lumps and definitions have new names.
+    pub renamed: usize,
+    /// How many uses were rewritten.
+    pub rewritten: usize,
+    /// The strings that hold an old name, and were left because they may mean something else.
+    pub unsure: Vec<Unsure>,
+}
+
+/// A string that a rename left alone.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Unsure {
+    /// The label of its archive.
+    pub archive: String,
+    /// Its lump.
+    pub name: String,
+    /// Its line, if the lump is a text.
+    pub line: Option<usize>,
+    /// The string.
+    pub text: String,
+}
+
+struct Plan<'i> {
+    index: &'i Index<'i>,
+    /// By position.
+    lumps: HashMap<usize, NewName>,
+    /// By the number of the site.
+    definitions: HashMap<usize, Name>,
+    /// The new letters of each sprite whose own pictures are all renamed alike.
+    sprites: HashMap<[u8; 4], [u8; 4]>,
+    rewrites: Rewrites,
+    texts: HashMap<Option<usize>, Vec<u8>>,
+    lines: LineCache,
+    done: Renamed,
+}
+
+impl Document {
+    /// [`rename`](Self::rename), and rewrites every use of the old names. If no lump matches, it
+    /// renames what is defined inside lumps, such as a texture, a class or a sound's name.
+    ///
+    /// It fails, and changes nothing, if any use would then lead somewhere else.
+    pub fn rename_with_uses(&mut self, selector: &str, name: &str) -> Result<Renamed> {
+        let (mut moves, no_match) = match self.plan_moves(selector, name) {
+            Err(error) if error.kind() == ErrorKind::NotFound => (Vec::new(), Some(error)),
+            moves => (moves?, None),
+        };
+        let stack = Stack::of(self);
+        let index = Index::showing_all(&stack)?;
+        index.ensure_complete()?;
+        let mut plan = Plan::new(&index);
+        plan.add_lumps(self, &mut moves);
+        plan.add_definitions(selector, name, no_match.is_some())?;
+        if let Some(error) = no_match.filter(|_| plan.definitions.is_empty()) {
+            return Err(error);
+        }
+        plan.add_companions(self, &mut moves);
+        plan.find_whole_sprites();
+        plan.rewrite_uses()?;
+        let notes = plan.notes();
+
+        let mut edited = self.clone();
+        plan.rewrites.apply(&mut edited)?;
+        // An inner archive's route holds until the outer one is renamed.
+        moves.sort_by(|one, other| other.route.cmp(&one.route));
+        edited.apply_moves(&moves, true)?;
+        proof::ensure_uses_hold(&index, &edited)?;
+        self.dispatcher.note_all(notes.into_iter().map(|note| note.within(self.label())));
+        let done = Renamed { renamed: moves.len() + plan.definitions.len(), ..plan.done };
+        *self = edited;
+        Ok(done)
+    }
+}
+
+/// The route from a document to a loaded lump's archive, and the lump's index.
+fn address(index: &Index<'_>, document: &Document, lump: LoadedLump<'_>) -> (Vec<usize>, usize) {
+    let entry = index.entry(lump);
+    (entry.document().nesting.route()[document.nesting.route().len()..].into(), entry.index())
+}
+
+impl<'i> Plan<'i> {
+    fn new(index: &'i Index<'i>) -> Self {
+        Self {
+            index,
+            lumps: HashMap::new(),
+            definitions: HashMap::new(),
+            sprites: HashMap::new(),
+            rewrites: Rewrites::default(),
+            texts: HashMap::new(),
+            lines: LineCache::default(),
+            done: Renamed::default(),
+        }
+    }
+
+    fn add_lumps(&mut self, document: &Document, moves: &mut [Move]) {
+        let names: HashMap<_, _> =
+            moves.iter().map(|it| ((it.route.clone(), it.index), &it.name)).collect();
+        for lump in self.index.own_lumps() {
+            if let Some(name) = names.get(&address(self.index, document, lump)) {
+                self.lumps.insert(lump.position(), NewName::of(self.index.entry(lump), name));
+            }
+        }
+    }
+
+    /// Pictures that a text adds to a renamed sprite go with it. With `takes_any`, every
+    /// definition that matches is renamed.
+    fn add_definitions(&mut self, selector: &str, name: &str, takes_any: bool) -> Result<()> {
+        let loaded = self.index.loaded();
+        let has_sprites =
+            self.lumps.keys().any(|&it| loaded.lump(it).visible().namespace == Namespace::Sprites);
+        let old =
+            if takes_any { selector } else { selector.rsplit('/').next().unwrap_or_default() };
+        if !takes_any && (!has_sprites || name.contains(['/', '.'])) {
+            return Ok(());
+        }
+        let renaming = Renaming::new(old, name)?;
+        for site in self.index.sites().filter(|site| site.is_own()) {
+            let Reference { kind, name, relation, span, .. } = site.reference();
+            let is_wanted = relation.is_definition()
+                && span.is_some()
+                && (takes_any || *kind == ReferenceKind::Sprite);
+            if let Some(new) = is_wanted.then(|| renaming.apply(name.as_bytes())).flatten() {
+                let new = if site.is_in_text() { new } else { new.to_ascii_uppercase() };
+                self.definitions.insert(site.number(), new.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Engines join some files to a picture by its name, so those get the new name too.
+    fn add_companions(&mut self, document: &Document, moves: &mut Vec<Move>) {
+        let index = self.index;
+        let lumps = self.lumps.iter().map(|(&at, new)| (index.loaded().lump(at), new.short));
+        let lumps = lumps
+            .filter(|(lump, _)| kind_of_lump(*lump).is_some())
+            .map(|(it, new)| (it.visible().name, new));
+        let defined = self.definitions.iter().map(|(&at, new)| (index.site(at).reference(), new));
+        let defined = defined
+            .filter(|(it, _)| it.kind.is_picture())
+            .map(|(it, new)| (ShortName::new(&it.name), ShortName::new(new)));
+        let pictures: HashMap<_, _> = lumps.chain(defined).collect();
+        for lump in index.own_lumps() {
+            let (visible, entry) = (lump.visible(), index.entry(lump));
+            let own = visible.path.as_ref().map_or(visible.name, ShortName::of_path);
+            let subject = stock::companion_of(visible.namespace, visible.path.as_ref(), own);
+            let Some(new) = subject.and_then(|it| pictures.get(&it)) else { continue };
+            if let Vacant(slot) = self.lumps.entry(lump.position()) {
+                let name = super::rename::renamed(entry, &new.to_string());
+                slot.insert(NewName::of(entry, &name));
+                let (route, index) = address(index, document, lump);
+                moves.push(Move { route, index, name });
+            }
+        }
+    }
+
+    fn find_whole_sprites(&mut self) {
+        let index = self.index;
+        let lumps = index.own_lumps().filter(|it| it.visible().namespace == Namespace::Sprites);
+        let lumps = lumps.map(|it| (Name::from(it.visible().name), Target::Lump(it)));
+        let defined =
+            index.sites().filter(|it| it.is_own() && it.reference().kind == ReferenceKind::Sprite);
+        let defined = defined.filter(|it| it.reference().relation.is_definition());
+        let mut fates = HashMap::<_, BTreeSet<_>>::new();
+        for (name, picture) in
+            lumps.chain(defined.map(|it| (it.reference().name.clone(), Target::Definition(it))))
+        {
+            fates.entry(four_letters(&name)).or_default().insert(self.new_letters(picture));
+        }
+        for (old, new) in fates.into_iter().filter(|(_, fates)| fates.len() == 1) {
+            self.sprites.extend(old.zip(new.into_iter().next().flatten()));
+        }
+    }
+
+    fn new_letters(&self, picture: Target<'_>) -> Option<[u8; 4]> {
+        match picture {
+            Target::Lump(lump) => four_letters(&self.lumps.get(&lump.position())?.short.into()),
+            Target::Definition(site) => four_letters(self.definitions.get(&site.number())?),
+        }
+    }
+
+    /// What the game itself asks for cannot be rewritten.
+    fn notes(&self) -> Vec<Finding> {
+        let lumps = self.lumps.iter().map(|(&at, new)| (self.index.loaded().lump(at), new));
+        let lost = lumps.filter(|(lump, new)| {
+            new.short != lump.visible().name && self.index.is_the_games(*lump)
+        });
+        let lost: BTreeSet<_> = lost.map(|(lump, _)| lump.visible().name).collect();
+        let note = |first: &ShortName| {
+            let others = if lost.len() > 1 {
+                format!(" and {} more", lost.len() - 1)
+            } else {
+                String::new()
+            };
+            Finding::warning(format_args!(
+                "the game asks for {first}{others} by name, and no longer gets this archive's"
+            ))
+        };
+        Vec::from_iter(lost.first().map(note))
+    }
+}
