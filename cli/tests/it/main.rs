@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod build;
+mod check;
 mod diff;
 mod docs;
 mod editing;
