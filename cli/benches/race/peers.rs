@@ -17,7 +17,7 @@ const SETUP: [&str; 7] = [
 ];
 
 /// The job, our command, and the peer's.
-const JOBS: [(&str, &str, &str); 8] = [
+const JOBS: [(&str, &str, &str); 9] = [
     ("list, with formats", "lumpkit list doom2.wad", "deutex -doom2 . -wadir doom2.wad"),
     ("extract raw", "lumpkit extract doom2.wad --raw -o out", "tar xf raw.tar -C out"),
     (
@@ -42,6 +42,7 @@ const JOBS: [(&str, &str, &str); 8] = [
         "lumpkit replace raw.pk3 sounds/DSPISTOL.lmp new.lmp -o out.pk3",
         "cp raw.pk3 out.zip",
     ),
+    ("check a PK3", "lumpkit check raw.pk3 --base doom2.wad", "unzip -tq raw.pk3"),
 ];
 
 pub(crate) fn race(track: &Track, is_chosen: &dyn Fn(&str) -> bool) -> Result<()> {
