@@ -77,7 +77,7 @@ fn cases() -> Vec<(&'static str, Pwad, [&'static str; 2])> {
         ("redrawn line", map().poked("LINEDEFS", 0, &[200, 0]), ["warning stale-nodes"; 2]),
         ("line type", map().poked("LINEDEFS", 6, &999_u16.to_le_bytes()), ["warning unknown-special"; 2]),
         ("Boom's line type", map().poked("LINEDEFS", 6, &[213, 0]), ["warning unknown-special", ""]),
-        ("MBF21's sector", map().poked("SECTORS", 22, &[0, 0x10]), ["error unknown-special", "warning unknown-special"]),
+        ("MBF21's sector", map().poked("SECTORS", 100 * 26 + 22, &[0, 0x10]), ["warning unknown-special"; 2]),
         ("scrollers", map().edited("LINEDEFS", scroll_all), ["error map-limit", ""]),
         ("medusa", map().poked("SIDEDEFS", 5 * 30 + 20, b"SW1COMP\0"), ["warning medusa", ""]),
         ("sprite markers", map().with(between("S_START", "S_END", [lump("TROOA1", picture(1))])), ["error markers, error missing-rotation", ""]),

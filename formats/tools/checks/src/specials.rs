@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lumpkit_core::{Finding, Result, Severity, code, text::counted};
+use lumpkit_core::{Finding, Result, code, text::counted};
 use lumpkit_dispatch::{Check, Report, index::Index};
 use lumpkit_map::{DoomLinedef, Record, Sector};
 
@@ -50,9 +50,9 @@ impl Check for Specials {
             let specials = sectors.iter().map(|it| it.special);
             for mut finding in unknown::<Sector>("sector special", specials, of_sector, generation)
             {
+                // It is no error, for many such sectors are out of a player's reach.
                 if generation == Generation::Vanilla {
-                    finding.severity = Severity::Error;
-                    finding.message += ", so vanilla stops when a player stands here";
+                    finding.message += ", so vanilla stops if a player stands here";
                 }
                 report.add(level.lump(Sector::LUMP), finding);
             }
