@@ -155,6 +155,8 @@ fn a_doom_64_map_stays_whole_and_is_not_decoded() {
     assert_eq!(sandbox.ok("cat m.wad MAP02/MACROS").stdout, "MAP02");
     sandbox.fails("show m.wad MAP01/THINGS", "its format is not known");
     assert!(sandbox.expect(1, "things convert m.wad").stderr.contains("a Doom 64 map"));
+    let said = sandbox.run("check m.wad").stderr;
+    assert!(said.contains("not checked: MAP01 and 1 more, as a Doom 64 map"), "{said}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use lumpkit_core::{
-    Finding, MapFormat, Result, Severity, code,
+    ErrorKind, Finding, MapFormat, Result, Severity, code,
     load::{Family, LoadedLump, Standing},
     text::counted,
 };
@@ -42,6 +42,7 @@ fn for_all_engines(document: &Document) -> Result<Vec<(Vec<usize>, Finding)>> {
         let index = Index::new(&stack)?;
         let report = run(dispatcher, &index)?;
         let notes = report.gaps.note().into_iter().chain(note_of_unloaded(&index, document));
+        let notes = notes.chain(note_of_undecoded(&index));
         dispatcher.note_all(notes.map(|note| note.within(document.label())));
         (report, if index.engine().is_some() { Audience::ZDoomOnly } else { audience(&index) })
     };
@@ -136,6 +137,18 @@ fn note_of_vanilla(findings: &[(Vec<usize>, Finding)]) -> Option<Finding> {
     (!findings.is_empty()).then(|| note.suggest("to see them, give {option engine} vanilla"))
 }
 
+/// What is damaged has a finding of its own, and what no codec reads has none.
+fn note_of_undecoded(index: &Index<'_>) -> Option<Finding> {
+    let mut undecoded = index.unreadable().filter(|(_, why)| why.kind() == ErrorKind::Unsupported);
+    let (first, why) = undecoded.next()?;
+    let others = and_more(undecoded.count());
+    Some(Finding::note(format_args!("not checked: {first}{others}, as {}", why.message())))
+}
+
+fn and_more(count: usize) -> String {
+    if count > 0 { format!(" and {count} more") } else { String::new() }
+}
+
 fn note_of_unloaded(index: &Index<'_>, document: &Document) -> Option<Finding> {
     let is_archive = |entry: &crate::Entry<'_>| {
         entry.format().is_ok_and(|it| it.is_some_and(|it| it.container().is_some()))
@@ -146,9 +159,8 @@ fn note_of_unloaded(index: &Index<'_>, document: &Document) -> Option<Finding> {
         .entries()
         .filter(|it| is_archive(it) && !opened.contains(&route(it)[..]))
         .collect();
-    let others =
-        if shut.len() > 1 { format!(" and {} more", shut.len() - 1) } else { String::new() };
-    let first = shut.first()?;
+    let (first, others) = shut.split_first()?;
+    let others = and_more(others.len());
     let note = format!(
         "engines do not load {first}{others} from here, so what uses what was not checked there"
     );
