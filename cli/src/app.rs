@@ -101,6 +101,12 @@ impl App {
         self.status = FAILURE;
     }
 
+    /// Makes the exit status a script's own.
+    #[cfg(feature = "script")]
+    pub(crate) fn set_status(&mut self, status: u8) {
+        self.status = status;
+    }
+
     /// Does a job for each file, and goes on past one that fails.
     pub(crate) fn for_each(
         &mut self,

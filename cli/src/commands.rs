@@ -30,6 +30,15 @@ macro_rules! commands {
         }
 
         impl Command {
+            /// The definition of the one command that has a name.
+            pub(crate) fn definition_of(name: &str) -> Option<clap::Command> {
+                $($(#[$gate])? if name == stringify!($variant).to_lowercase() {
+                    let command = clap::Command::new(name.to_owned());
+                    return Some(<$arguments as clap::Args>::augment_args(command));
+                })+
+                None
+            }
+
             pub(crate) fn run(self, app: &mut App) -> Result<()> {
                 match self {
                     $($(#[$gate])? Self::$variant(command) => command.run(app),)+

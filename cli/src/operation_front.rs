@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-pub(crate) use arguments::{definitions, named_in};
+pub(crate) use arguments::{INPUT, definitions, named_in};
 use clap::{ArgMatches, FromArgMatches};
 use lumpkit_core::{ErrorKind, json::Json};
 use lumpkit_dispatch::{
@@ -31,7 +31,7 @@ pub(crate) fn run(app: &mut App, command: &Command, matches: &ArgMatches) -> Res
     if info.uses_base {
         Surroundings::from_arg_matches(matches)?.load(app)?;
     }
-    let paths = Vec::from_iter(matches.get_many(arguments::INPUT).into_iter().flatten().cloned());
+    let paths = Vec::from_iter(matches.get_many(INPUT).into_iter().flatten().cloned());
     let output = matches.try_get_one::<PathBuf>(arguments::OUTPUT).ok().flatten();
     let output = output.map(PathBuf::as_path);
     let paths = wildcards::expand(&paths)?;

@@ -1,19 +1,20 @@
 //! The command line as a whole: which commands there are, and running the one that is named.
 
 use std::{
-    panic,
+    env, panic,
     path::{self, PathBuf},
     process::ExitCode,
     thread,
 };
 
 use anyhow::{Result, ensure};
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 use lumpkit_core::Registry;
-use lumpkit_dispatch::{Dispatcher, operation::Operations};
+use lumpkit_dispatch::{Dispatcher, Turn, operation::Operations};
 
 use crate::{
-    app::App, args::Global, commands::Command, format_options, operation_front, wildcards,
+    app::App, args::Global, commands::Command, format_options, interruption, operation_front,
+    wildcards,
 };
 
 /// Extract, edit, convert and repack Doom WAD and PK3 archives without losing a byte.
@@ -72,15 +73,39 @@ pub(crate) fn definition(app: &App) -> Result<clap::Command> {
     Ok(wildcards::expand_single_files(program))
 }
 
-fn output_of(matches: &ArgMatches) -> Option<&PathBuf> {
-    match matches.subcommand() {
-        Some((_, inner)) => output_of(inner),
-        None => matches.try_get_one("output").ok()?,
+/// The arguments of the command itself, which may be in a group.
+fn innermost(matches: &ArgMatches) -> &ArgMatches {
+    matches.subcommand().map_or(matches, |(_, inner)| innermost(inner))
+}
+
+fn path_in<'m>(matches: &'m ArgMatches, id: &str) -> Option<&'m PathBuf> {
+    matches.try_get_one(id).ok()?
+}
+
+/// The output, or else the input of a command that edits in place, as those with a dry run do.
+fn written_by(command: &ArgMatches) -> Option<&PathBuf> {
+    let inputs = ["archive", "file", operation_front::INPUT];
+    let edited = || inputs.into_iter().find_map(|id| path_in(command, id));
+    match command.try_get_one::<bool>("dry_run") {
+        Ok(Some(true)) => None,
+        Ok(Some(false)) => path_in(command, "output").or_else(edited),
+        _ => path_in(command, "output"),
     }
 }
 
+/// Defining every command takes as long as a small job, so the one that is named is tried alone.
+fn parse(app: &App) -> Result<ArgMatches> {
+    let named = env::args_os().nth(1).and_then(|name| Command::definition_of(name.to_str()?));
+    let alone = named.filter(|it| app.operations.get(it.get_name()).is_err()).and_then(|command| {
+        let program = Global::augment_args(clap::Command::new("lumpkit").subcommand(command));
+        let program = format_options::add_flags(program, app.dispatcher.registry());
+        wildcards::expand_single_files(program).try_get_matches().ok()
+    });
+    alone.map_or_else(|| Ok(definition(app)?.get_matches()), Ok)
+}
+
 fn parse_and_run(app: &mut App) -> Result<()> {
-    let matches: ArgMatches = definition(app)?.get_matches();
+    let matches = parse(app)?;
     let global = Global::from_arg_matches(&matches)?;
     global.limit_threads()?;
     app.dispatcher = app.dispatcher.with_limits(global.limits());
@@ -89,10 +114,19 @@ fn parse_and_run(app: &mut App) -> Result<()> {
         app.dispatcher = app.dispatcher.with_exclusion(pattern);
     }
     // What an earlier run wrote into a folder is no part of it.
-    if let Some(output) = output_of(&matches) {
+    if let Some(output) = path_in(innermost(&matches), "output") {
         app.dispatcher = app.dispatcher.with_pending_files(vec![(path::absolute(output)?, None)]);
     }
     format_options::read_flags(app, &matches);
+    let written = written_by(innermost(&matches));
+    if written.is_some() || matches.subcommand_name() == Some("run") {
+        interruption::tidy_up_when_stopped();
+    }
+    let _turn = written.map(|path| {
+        Turn::take(path, || {
+            app.say(format_args!("waiting for another command to write {}", path.display()))
+        })
+    });
     match operation_front::named_in(&app.operations, &matches) {
         Some((operation, matches)) => operation_front::run(app, &operation, matches),
         None => Command::from_arg_matches(&matches)?.run(app),

@@ -17,7 +17,7 @@ use crate::app::App;
 pub(crate) struct InPlace {
     /// Write here and leave the input alone; the extension chooses WAD or PK3
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub(crate) output: Option<PathBuf>,
     /// Say what would be done, and write nothing
     #[arg(long)]
     dry_run: bool,

@@ -63,7 +63,12 @@ pub(crate) fn measure(track: &Track, is_chosen: &dyn Fn(&str) -> bool) -> Result
     Ok(())
 }
 
-fn print_growth(track: &Track, kind: &str, job: &str, [small, large]: [String; 2]) -> Result<()> {
+pub(crate) fn print_growth(
+    track: &Track,
+    kind: &str,
+    job: &str,
+    [small, large]: [String; 2],
+) -> Result<()> {
     let [once, tenfold] = track.race([&small, &large])?.map(|score| score.milliseconds());
     let (ratio, peak) = (tenfold / once, track.peak_megabytes(&large)?);
     println!("| {kind} | {job} | {once:.0} ms | {tenfold:.0} ms | {ratio:.1}x | {peak:.0} MB |");

@@ -4,6 +4,7 @@
 //! `docs/speed.md` has what it needs.
 
 mod growth;
+mod loops;
 mod peers;
 mod track;
 
@@ -18,5 +19,6 @@ fn main() -> Result<()> {
     let is_chosen = |job: &str| words.is_empty() || words.iter().any(|word| job.contains(word));
     let track = Track::new()?;
     peers::race(&track, &is_chosen)?;
-    growth::measure(&track, &is_chosen)
+    growth::measure(&track, &is_chosen)?;
+    loops::measure(&track, &is_chosen)
 }

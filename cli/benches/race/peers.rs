@@ -6,9 +6,11 @@ use anyhow::Result;
 
 use crate::track::{Score, Track};
 
-const SETUP: [&str; 7] = [
+const SETUP: [&str; 9] = [
     "lumpkit extract doom2.wad --raw -o raw",
     "lumpkit extract doom2.wad -o editable",
+    "cp -r editable mod",
+    "rm mod/lumpkit.toml mod/.gitattributes",
     "tar cf raw.tar -C raw .",
     "cd raw && zip -q -r -6 ../raw.pk3 .",
     "mkdir deutex",
@@ -17,7 +19,7 @@ const SETUP: [&str; 7] = [
 ];
 
 /// The job, our command, and the peer's.
-const JOBS: [(&str, &str, &str); 9] = [
+const JOBS: [(&str, &str, &str); 10] = [
     ("list, with formats", "lumpkit list doom2.wad", "deutex -doom2 . -wadir doom2.wad"),
     ("extract raw", "lumpkit extract doom2.wad --raw -o out", "tar xf raw.tar -C out"),
     (
@@ -31,6 +33,11 @@ const JOBS: [(&str, &str, &str); 9] = [
         "cd deutex && deutex -doom2 .. -iwad -build wadinfo.txt ../out.wad",
     ),
     ("pack a PK3", "lumpkit pack raw -o out.pk3", "cd raw && zip -q -r -6 ../out.zip ."),
+    (
+        "pack a mod of PNG files",
+        "lumpkit pack mod -o out.pk3",
+        "cd mod && zip -q -r -6 ../out.zip .",
+    ),
     (
         "pack a small PK3",
         "lumpkit pack raw -o out.pk3 --level 12",

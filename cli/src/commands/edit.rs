@@ -74,8 +74,9 @@ impl Add {
             app.dispatcher.open(&self.archive)
         }?;
         document.add(files, &options)?;
-        let new = if is_new { "the new " } else { "" };
-        let (files, archive) = (counted(paths.len(), "file"), self.archive.display());
+        let written = self.target.output.as_ref().unwrap_or(&self.archive);
+        let new = if is_new && *written == self.archive { "the new " } else { "" };
+        let (files, archive) = (counted(paths.len(), "file"), written.display());
         let saved = self.target.save(app, document)?;
         saved.say_done(app, format_args!("added {files} to {new}{archive}"));
         Ok(())

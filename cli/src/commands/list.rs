@@ -1,6 +1,5 @@
 use std::{
     collections::BTreeSet,
-    fmt::Display,
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -10,6 +9,8 @@ use lumpkit_core::{Error, ErrorKind};
 use lumpkit_dispatch::{Document, Entry};
 
 use crate::{app::App, wildcards};
+
+const NAMESPACE_WIDTH: usize = "namespace".len();
 
 /// List the lumps of archives, with their formats
 #[derive(clap::Args)]
@@ -70,13 +71,15 @@ impl List {
         let is_chosen = |entry: &Entry<'_>| {
             chosen.as_ref().is_none_or(|chosen| chosen.contains(&entry.index()))
         };
-        let detected =
-            document.map_entries(|entry| is_chosen(&entry).then(|| (entry, entry.format_id())));
+        if chosen.is_none() {
+            document.detect_formats();
+        }
+        let detected = document.entries().filter(is_chosen).map(|entry| (entry, entry.format_id()));
         let mut failures = Vec::new();
         let or_unknown = |(entry, format): (Entry<'d>, lumpkit_core::Result<&'static str>)| {
             (entry, format.map_err(|error| failures.push(entry.locate(error))).unwrap_or("unknown"))
         };
-        let rows: Vec<_> = detected.into_iter().flatten().map(or_unknown).collect();
+        let rows: Vec<_> = detected.map(or_unknown).collect();
         if self.json {
             rows.iter().try_for_each(|(entry, _)| app.json(&entry.describe()))?;
         } else {
@@ -105,16 +108,30 @@ impl List {
         let index = widest("index", |(entry, _)| digits(entry.index() as u64));
         let size = widest("size", |(entry, _)| digits(entry.data().len()));
         let format = widest("format", |(_, format)| format.len());
-        let mut row = |cells: [&dyn Display; 5]| {
-            let [a, b, c, d, name] = cells;
-            writeln!(out, "{a:>index$}  {b:>size$}  {c:format$}  {d:9}  {name}")
-        };
-        row([&"index", &"size", &"format", &"namespace", &"name"])?;
-        rows.iter().try_for_each(|(entry, format)| {
-            let explained = self.explain.then(|| explained(*entry));
-            let name = explained.as_ref().map_or(entry as &dyn Display, |text| text);
-            row([&entry.index(), &entry.data().len(), format, &entry.place().namespace, name])
-        })
+        writeln!(
+            out,
+            "{:>index$}  {:>size$}  {:format$}  namespace  name",
+            "index", "size", "format"
+        )?;
+        // Widths in a format string would take a third of the whole command's time.
+        let spaces = vec![b' '; index + size + format + NAMESPACE_WIDTH];
+        for (entry, id) in rows {
+            for (number, width) in [(entry.index() as u64, index), (entry.data().len(), size)] {
+                out.write_all(&spaces[digits(number)..width])?;
+                write!(out, "{number}  ")?;
+            }
+            for (word, width) in
+                [(*id, format), (entry.place().namespace.as_str(), NAMESPACE_WIDTH)]
+            {
+                out.write_all(word.as_bytes())?;
+                out.write_all(&spaces[..2 + width.saturating_sub(word.len())])?;
+            }
+            match self.explain {
+                true => writeln!(out, "{}", explained(*entry))?,
+                false => writeln!(out, "{entry}")?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -132,7 +149,7 @@ fn explained(entry: Entry<'_>) -> String {
 
 /// Opens what there is of an archive, and gives what is wrong with it.
 fn open(app: &App, path: &Path) -> Result<(Document, Vec<Error>)> {
-    match app.dispatcher.open(path) {
+    match app.dispatcher.skim(path) {
         Ok(document) => Ok((document, Vec::new())),
         Err(error) if error.kind() == ErrorKind::Malformed => match app.dispatcher.salvage(path) {
             Ok((document, losses)) if losses.is_empty() => Ok((document, vec![error])),

@@ -1,11 +1,13 @@
 use std::{
     io::{self, Write},
+    panic,
     path::PathBuf,
+    thread,
 };
 
 use anyhow::Result;
 use lumpkit_core::text::Printable;
-use lumpkit_script::Script;
+use lumpkit_script::{STACK_SIZE, Script};
 
 use crate::{app::App, args::Surroundings};
 
@@ -29,6 +31,14 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
+        thread::scope(|scope| {
+            let deep = thread::Builder::new().stack_size(STACK_SIZE);
+            let ran = deep.spawn_scoped(scope, || self.run_here(app))?.join();
+            ran.unwrap_or_else(|cause| panic::resume_unwind(cause))
+        })
+    }
+
+    fn run_here(self, app: &mut App) -> Result<()> {
         self.surroundings.load(app)?;
         let mut script = Script::new(self.script)
             .with_operations(app.operations.clone())
@@ -38,6 +48,10 @@ impl Run {
             script = script.with_max_operations(operations);
         }
         let pending = script.run(&app.dispatcher)?;
+        if pending.status() != 0 {
+            app.set_status(pending.status());
+            return Ok(());
+        }
         let paths: Vec<PathBuf> = pending.paths().map(Into::into).collect();
         if !self.dry_run {
             app.watch(|| pending.commit())?;

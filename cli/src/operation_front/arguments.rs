@@ -14,7 +14,7 @@ use crate::{
     wording::flag_name,
 };
 
-pub(super) const INPUT: &str = "input";
+pub(crate) const INPUT: &str = "input";
 pub(super) const OUTPUT: &str = "output";
 pub(super) const JSON: &str = "json";
 

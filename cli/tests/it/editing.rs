@@ -14,7 +14,7 @@ const MAP: &str = "THINGS LINEDEFS SIDEDEFS VERTEXES SECTORS";
 fn add_makes_missing_markers_and_uses_those_there() {
     let sandbox = Sandbox::new();
     sandbox.wad("a.wad", "", "FIRST S_START OLDAA0 S_END LAST");
-    sandbox.write("newaa0.lmp", "x");
+    sandbox.write("newaa0.lmp", crate::loading::pieces::picture(1));
     sandbox.ok("add a.wad newaa0.lmp --namespace sprites");
     sandbox.ok("add a.wad newaa0.lmp --namespace FLATS --name floor");
     sandbox.ok("add a.wad newaa0.lmp --name vile\\1 --before oldaa0");
@@ -72,7 +72,7 @@ fn lumps_that_share_data_are_edited_apart() {
 fn edits_reach_inside_a_nested_wad() {
     let sandbox = Sandbox::with_demo();
     sandbox.write("notes.txt", "hello");
-    sandbox.ok("add mod.pk3 demo.wad --name MAP01");
+    sandbox.ok("add mod.pk3 demo.wad --name MAP01 --namespace maps");
     sandbox.ok("add mod.pk3 notes.txt --inside maps/MAP01.wad");
     sandbox.ok("rename mod.pk3 maps/MAP01.wad/NOTES README");
     sandbox.ok("move mod.pk3 MAP01/README --before MAP01/MAPINFO");

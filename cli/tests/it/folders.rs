@@ -53,7 +53,7 @@ fn a_wrong_manifest_gets_its_line_and_reaches_nothing_outside() {
     let sandbox = extracted();
     let manifest = String::from_utf8(sandbox.read("a/lumpkit.toml")).unwrap();
     for (old, new, message) in [
-        ("file = \"ONE", "flie = \"ONE", "line 6, column 3: `flie` means nothing"),
+        ("file = \"ONE", "flie = \"ONE", "line 6, column 3: `flie` is no key"),
         ("ONE.txt", "../a.wad", "missing: ../a.wad"),
         ("version = 1", "version = 2\nnews = 1", "upgrade lumpkit"),
         ("lumps = [", "lumps = [[", "lumpkit.toml: line"),

@@ -80,3 +80,69 @@ fn a_module_is_read_as_a_script_is_and_its_errors_name_it() {
     sandbox.write("build/tools.rhai", "\nlet = ;");
     sandbox.fails("run build/a.rhai", "tools.rhai: line 2");
 }
+
+#[test]
+fn the_status_is_the_scripts_and_only_success_writes() {
+    let sandbox = Sandbox::with_demo();
+    let start = r#"create("new/a.wad").save(); open("demo.wad").gallery(#{ output: "new/site" });"#;
+    for (end, status) in
+        [("exit(1);", 1), ("try { exit(7) } catch {}", 7), ("exit(\"no\");", 2), ("exit(256)", 2)]
+    {
+        sandbox.write("a.rhai", format!("{start} {end}"));
+        sandbox.expect(status, "run a.rhai");
+        assert_eq!(sandbox.files(), "a.rhai demo.wad", "{end}");
+    }
+    sandbox.write("a.rhai", format!("{start} exit(0); throw 1;"));
+    sandbox.ok("run a.rhai");
+    assert_eq!(sandbox.files(), "a.rhai demo.wad new");
+}
+
+#[test]
+fn one_handle_does_not_undo_anothers_save() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.write("mod/a.txt", "a");
+    for (first, second) in [("demo.wad", "mod/../demo.wad"), ("mod", "mod")] {
+        let script = format!(
+            "let a = open({first:?}); let b = open({second:?});
+            a.add_data(\"AA\", \"x\"); a.save(); a.save(); b.add_data(\"BB\", \"y\"); b.save();"
+        );
+        sandbox.write("a.rhai", &script);
+        sandbox.fails("run a.rhai", "line 2");
+        sandbox.write("a.rhai", script.replace("b.add", &format!("b = open({second:?}); b.add")));
+        sandbox.ok("run a.rhai");
+        sandbox.ok(&format!("list {first} --select AA --select BB"));
+    }
+}
+
+#[test]
+fn circles_and_deep_values_are_errors_with_a_line() {
+    let sandbox = Sandbox::new();
+    let circle = "let o = #{ level: 12 }; o.show = || o.level;\n";
+    for script in [
+        &format!(r#"{circle}create("a.wad").save("b.pk3", o);"#),
+        &format!("{circle}print(o.to_json());"),
+        "let a = [];\nloop { a = [take(a)]; }",
+        "let a = #{};\nloop { try { a = #{ a: a }; } catch {} }",
+        "let f = || 1;\nloop { let g = f; f = || g; }",
+        "let f = Fn(\"abs\");\nloop { f = Fn(\"abs\").curry(take(f)); }",
+    ] {
+        sandbox.write("a.rhai", script);
+        sandbox.fails("run a.rhai", "line 2");
+    }
+    sandbox.write(
+        "a.rhai",
+        format!("{circle}print(o); print(call(o.show)); print(#{{ a: 1 }}.to_json());"),
+    );
+    assert!(sandbox.ok("run a.rhai").stdout.ends_with("12\n{\"a\":1}\n"));
+}
+
+#[test]
+fn many_archives_are_merged_at_once() {
+    let sandbox = Sandbox::new();
+    (0..8).for_each(|it| sandbox.wad(&format!("parts/{it}.wad"), "", &format!("SAME L{it}")));
+    let script =
+        r#"let all = create("all.wad"); all.merge(files("parts").map(|it| open(it))); all.save();"#;
+    sandbox.write("a.rhai", script);
+    sandbox.ok("run a.rhai");
+    assert_eq!(sandbox.names("all.wad"), "SAME L0 L1 L2 L3 L4 L5 L6 L7");
+}

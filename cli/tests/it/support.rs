@@ -105,6 +105,29 @@ impl Sandbox {
         sandbox
     }
 
+    /// A sandbox that holds `s.wad`, with a lump of every format.
+    pub(crate) fn with_samples() -> Self {
+        let sandbox = Self::new();
+        sandbox.copy(&lumpkit_testkit::testdata("samples.wad"), "s.wad");
+        sandbox
+    }
+
+    /// Changes the first place in a text file that has `old`.
+    #[track_caller]
+    pub(crate) fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = String::from_utf8(self.read(name)).unwrap();
+        assert!(text.contains(old), "{name} has no `{old}`");
+        self.write(name, text.replacen(old, new, 1));
+    }
+
+    /// The names in its own folder, separated by spaces.
+    pub(crate) fn files(&self) -> String {
+        let names = fs::read_dir(&self.0).unwrap().map(|it| it.unwrap().file_name());
+        let mut names: Vec<_> = names.map(|name| name.into_string().unwrap()).collect();
+        names.sort();
+        names.join(" ")
+    }
+
     /// Runs arguments that are separated by spaces.
     pub(crate) fn run(&self, arguments: &str) -> Run {
         let output =

@@ -219,3 +219,14 @@ fn a_target_that_cannot_be_replaced_stays_as_it_was() {
     }
     assert!(files(&sandbox) == before);
 }
+
+#[test]
+#[ignore = "needs Wine"]
+fn commands_that_write_one_archive_take_turns() {
+    let program = || {
+        let mut wine = Command::new("wine");
+        wine.arg(lumpkit_testkit::windows_program());
+        wine
+    };
+    crate::turns::assert_no_edit_is_lost(program, 3);
+}

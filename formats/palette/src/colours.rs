@@ -6,7 +6,7 @@ use lumpkit_core::{Context, Editable, Error, Finding, Namespace, Result, ResultE
 use lumpkit_indexed::{Image, Palette, Png};
 
 /// The key under which an export remembers its palette.
-const REMEMBERED: &str = "palette";
+pub(crate) const REMEMBERED: &str = "palette";
 
 const ADVICE: &str = "for true colours give {option palette} with the game's IWAD, or another WAD, PK3 or PLAYPAL file";
 
@@ -65,6 +65,9 @@ pub fn import_image(png: &Png, context: &Context<'_>) -> Result<Image> {
     };
     if moved.is_any() {
         context.note(moved);
+    }
+    if png.has_alpha_chunk() {
+        context.note("its alPh chunk marks it as a mask, which the lump cannot say");
     }
     Ok(image)
 }

@@ -32,7 +32,9 @@ fn is_palette(lump: &Candidate<'_>) -> bool {
 
 impl Format for Playpal {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("playpal", "Colour palettes").with_stage(Stage::Provides)
+        FormatInfo::new("playpal", "Colour palettes")
+            .with_stage(Stage::Provides)
+            .with_keys(&[crate::colours::REMEMBERED])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

@@ -12,6 +12,7 @@
 //! # Ok::<(), lumpkit_core::Error>(())
 //! ```
 
+mod columns;
 mod offsets;
 mod picture;
 mod posts;

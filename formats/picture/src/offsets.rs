@@ -7,6 +7,8 @@ const TOP: &str = "top";
 /// A checksum of the offsets as exported, which shows whether the manifest's have been edited.
 const CHECKSUM: &str = "offset_crc";
 
+pub(crate) const KEYS: &[&str] = &[LEFT, TOP, CHECKSUM];
+
 type Offsets = (i32, i32);
 
 pub(crate) fn record(offsets: Offsets, properties: &mut Properties) {

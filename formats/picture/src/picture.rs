@@ -26,6 +26,7 @@ impl Format for Picture {
         FormatInfo::new("picture", "Doom picture: a sprite, patch or graphic")
             .with_default_namespace(Namespace::Graphics)
             .with_second_namespace(Namespace::Patches)
+            .with_keys(offsets::KEYS)
     }
 
     fn unpacked_form(&self, lump: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
@@ -50,15 +51,18 @@ impl Codec for Picture {
     type Value = Image;
 
     fn decode(&self, bytes: &[u8], context: &Context<'_>) -> Result<Image> {
-        let (image, below) = posts::read(bytes, context.limits())?;
+        let (image, posts::Layout { below, .. }) = posts::read(bytes, context.limits())?;
         if below > 0 {
-            context.note(format_args!("{}, which an edit would drop", below_height(below)));
+            context.note(format_args!("{}, which only some engines draw", below_height(below)));
         }
         Ok(image)
     }
 
-    fn encode(&self, image: &Image, _: &Context<'_>) -> Result<Vec<u8>> {
-        posts::write(image)
+    fn encode(&self, image: &Image, context: &Context<'_>) -> Result<Vec<u8>> {
+        match context.replaced() {
+            Some(old) => posts::rewrite(image, &old.bytes()?, context.limits()),
+            None => posts::write(image),
+        }
     }
 
     fn export(&self, image: &Image, context: &Context<'_>) -> Result<Editable> {
@@ -68,7 +72,7 @@ impl Codec for Picture {
     }
 
     fn import(&self, editable: &Editable, context: &Context<'_>) -> Result<Image> {
-        let png = Png::read(editable.bytes()?, context.limits())?;
+        let png = Png::read_any_picture(editable.bytes()?, context.limits())?;
         let mut image = import_image(&png, context)?;
         let offsets = offsets::choose(png.offsets(), &editable.properties, context)?;
         if offsets.is_none() && is_new_sprite(context) {
@@ -84,14 +88,14 @@ impl Codec for Picture {
     fn adopt(&self, file: &Candidate<'_>) -> Option<Claim> {
         // Only ports read the other namespaces, and they read PNG as it is.
         let is_placed = holds_pictures(file.namespace) || file.namespace == Namespace::Global;
-        let is_ours = is_placed && Png::size_of(file.head).is_some();
+        let is_ours = is_placed && Png::size_of_any_picture(file.head).is_some();
         Confidence::Shape.when(is_ours, "is a PNG among sprites, patches or graphics")
     }
 
     fn check(&self, bytes: &[u8], context: &Context<'_>) -> Vec<Finding> {
         match posts::read(bytes, context.limits()) {
-            Ok((_, 0)) => Vec::new(),
-            Ok((_, below)) => vec![Finding::warning(below_height(below))],
+            Ok((_, layout)) if layout.below == 0 => Vec::new(),
+            Ok((_, layout)) => vec![Finding::warning(below_height(layout.below))],
             Err(error) => vec![Finding::from(error).with_code(code::DAMAGED)],
         }
     }
@@ -113,9 +117,7 @@ impl Codec for Picture {
 
 /// A file that is being added still has its path, and a lump of a manifest has its own name.
 fn is_new_sprite(context: &Context<'_>) -> bool {
-    context.in_archive().is_some_and(|(archive, outline, index)| {
-        let extension = archive.lumps[index].name.extension().unwrap_or_default();
-        outline.places[index].namespace == Namespace::Sprites
-            && extension.eq_ignore_ascii_case(b"png")
+    context.lump().is_some_and(|(lump, place)| {
+        place.namespace == Namespace::Sprites && lump.name.extension().is_some()
     })
 }

@@ -9,6 +9,8 @@ use lumpkit_core::{
 };
 use lumpkit_indexed::{Image, Pixel};
 
+use crate::columns::Columns;
+
 const HEADER_LEN: usize = 8;
 const END_OF_COLUMN: u8 = 255;
 /// The last row that a post can name outright.
@@ -46,14 +48,28 @@ pub(crate) fn header(lump: &Data) -> Option<PictureHeader> {
     Some(PictureHeader { width: width.into(), height: height.into(), offsets })
 }
 
-/// The image, and how many pixels lie below its stated height and are left out.
-pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<(Image, usize)> {
+/// What a lump's posts show, beyond its image.
+#[derive(Default)]
+pub(crate) struct Layout {
+    /// How many pixels lie below its stated height.
+    pub(crate) below: usize,
+    /// The row after the lowest pixel.
+    bottom: usize,
+    longest_post: usize,
+}
+
+pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<(Image, Layout)> {
+    read_down_to(0, bytes, limits)
+}
+
+/// Reads at least so many rows, whatever the header says.
+fn read_down_to(rows: usize, bytes: &[u8], limits: &Limits) -> Result<(Image, Layout)> {
     let header: Header = records::read_at(bytes, 0)?;
     if header.width <= 0 || header.height <= 0 {
         let message = format!("the size is {}x{}", header.width, header.height);
         return Err(Error::malformed(message).at(0));
     }
-    let (width, height) = (header.width as usize, header.height as usize);
+    let (width, height) = (header.width as usize, rows.max(header.height as usize));
     let table = bytes.get(HEADER_LEN..HEADER_LEN + 4 * width).ok_or_else(|| {
         Error::malformed(format_args!("the offsets of its {width} columns are cut short"))
     })?;
@@ -62,7 +78,7 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<(Image, usize)> {
 
     // Columns may share posts, so a small lump could otherwise ask for any amount of work.
     let mut allowance = bytes.len() + 4 * width * (height + POST_LEN);
-    let (pixels, mut below) = (image.pixels_mut(), 0);
+    let (pixels, mut layout) = (image.pixels_mut(), Layout::default());
     for (x, start) in table.chunks_exact(4).enumerate() {
         let (mut at, mut last_top) = (LE::read_u32(start) as usize, None);
         let fault = |what, at| Error::malformed(format_args!("column {x} {what}")).at(at as u64);
@@ -83,38 +99,50 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<(Image, usize)> {
             for (y, &index) in (top..).zip(&post[..visible]) {
                 pixels[y * width + x] = Pixel::of(index);
             }
-            below += post.len() - visible;
+            layout.below += post.len() - visible;
+            layout.bottom = layout.bottom.max(top + post.len());
+            layout.longest_post = layout.longest_post.max(post.len());
             (at, last_top) = (at + post.len() + 4, Some(top));
         }
     }
-    Ok((image, below))
+    Ok((image, layout))
 }
 
 pub(crate) fn write(image: &Image) -> Result<Vec<u8>> {
+    write_as(image, image.height(), POST_LEN)
+}
+
+/// Writes an image in place of an older lump. Heretic and Hexen draw a sky's column as one run of
+/// 200 pixels, whatever the header says, so long posts stay long and hidden rows stay.
+pub(crate) fn rewrite(image: &Image, old: &[u8], limits: &Limits) -> Result<Vec<u8>> {
+    let Ok((was, layout)) = read(old, limits) else { return write(image) };
+    let post_len = if layout.longest_post > POST_LEN { u8::MAX.into() } else { POST_LEN };
+    if layout.below == 0 || (was.width(), was.height()) != (image.width(), image.height()) {
+        return write_as(image, image.height(), post_len);
+    }
+    let (mut whole, _) = read_down_to(layout.bottom, old, limits)?;
+    whole.pixels_mut()[..image.pixels().len()].copy_from_slice(image.pixels());
+    (whole.left, whole.top) = (image.left, image.top);
+    write_as(&whole, image.height(), post_len)
+}
+
+fn write_as(image: &Image, stated_height: usize, post_len: usize) -> Result<Vec<u8>> {
     let (width, height) = (image.width(), image.height());
     let mut out = records::write(&Header {
         width: fit(width, "the width")?,
-        height: fit(height, "the height")?,
+        height: fit(stated_height, "the height")?,
         left: fit(image.left, "the left offset")?,
         top: fit(image.top, "the top offset")?,
     })?;
     out.reserve(width * (height + 16));
     out.resize(HEADER_LEN + 4 * width, 0);
-    let (pixels, mut run) = (image.pixels(), vec![0; height]);
+    let columns = Columns::of(image);
     for x in 0..width {
         let start = fit(out.len(), "a column's offset")?;
         LE::write_u32(&mut out[HEADER_LEN + 4 * x..], start);
-        let (mut y, mut last_top) = (0, 0);
-        while y < height {
-            let top = y;
-            while y < height
-                && let Some(index) = pixels[y * width + x].index()
-            {
-                run[y] = index;
-                y += 1;
-            }
-            write_run(&mut out, top, &run[top..y], &mut last_top);
-            y += 1;
+        let mut last_top = 0;
+        for (top, run) in columns.runs(x) {
+            write_run(&mut out, top, run, post_len, &mut last_top);
         }
         out.push(END_OF_COLUMN);
     }
@@ -122,12 +150,18 @@ pub(crate) fn write(image: &Image) -> Result<Vec<u8>> {
 }
 
 #[inline]
-fn write_run(out: &mut Vec<u8>, mut top: usize, mut run: &[u8], last_top: &mut usize) {
+fn write_run(
+    out: &mut Vec<u8>,
+    mut top: usize,
+    mut run: &[u8],
+    post_len: usize,
+    last_top: &mut usize,
+) {
     while !run.is_empty() {
         // A longer post is better than one that only ports can place.
-        let stays_whole = top <= LAST_ROW && top + POST_LEN > LAST_ROW && run.len() <= 255;
+        let stays_whole = top <= LAST_ROW && top + post_len > LAST_ROW && run.len() <= 255;
         let (post, rest) =
-            run.split_at(if stays_whole { run.len() } else { run.len().min(POST_LEN) });
+            run.split_at(if stays_whole { run.len() } else { run.len().min(post_len) });
         // Empty posts step down to where `top` is within reach.
         while top > LAST_ROW && top - *last_top > LAST_ROW.min(*last_top) {
             out.extend([LAST_ROW as u8, 0, 0, 0]);

@@ -59,6 +59,19 @@ fn size_by_len(sizes: &[Size], len: u64) -> Option<Size> {
     sizes.iter().copied().find(|(width, height)| (width * height) as u64 == len)
 }
 
+fn flat_size(len: u64) -> Option<Size> {
+    size_by_len(FLAT_SIZES, len)
+}
+
+/// Ports take full screens that are wider, for wide displays.
+fn screen_size(len: u64) -> Option<Size> {
+    const WIDEST: usize = 1600;
+    let (narrowest, height) = FULL_SCREEN;
+    let wide = (usize::try_from(len).ok()? / height, height);
+    let is_wide = (narrowest..=WIDEST).contains(&wide.0) && len.is_multiple_of(height as u64);
+    size_by_len(SCREEN_SIZES, len).or(is_wide.then_some(wide))
+}
+
 impl Format for Flat {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("flat", "Floor or ceiling").with_default_namespace(Namespace::Flats)
@@ -67,7 +80,7 @@ impl Format for Flat {
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
         let is_placed = lump.namespace == Namespace::Flats;
         let is_loose = lump.is_loose && lump.len == 64 * 64 && lump.has_extension("lmp");
-        if !(is_placed || is_loose) || size_by_len(FLAT_SIZES, lump.len).is_none() {
+        if !(is_placed || is_loose) || flat_size(lump.len).is_none() {
             return None;
         }
         Confidence::Named
@@ -76,7 +89,7 @@ impl Format for Flat {
     }
 
     fn caption(&self, lump: &Data) -> Option<String> {
-        size_by_len(FLAT_SIZES, lump.len()).map(|(width, height)| format!("{width}×{height}"))
+        flat_size(lump.len()).map(|(width, height)| format!("{width}×{height}"))
     }
 }
 
@@ -93,21 +106,23 @@ impl Format for Screen {
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
-        let size = size_by_len(SCREEN_SIZES, lump.len).filter(|_| is_global(lump))?;
+        let size = screen_size(lump.len).filter(|_| is_global(lump))?;
         if posts::is_plausible(lump.head, lump.len) {
             return None;
         }
         let could_be_text = lump.head.contains(&b'\n') && !lump.head.iter().any(|&byte| byte < 9);
         let is_shared_name =
             lump.name.is_any(&["CREDIT", "HELP1", "HELP2", "INTERPIC", "AUTOPAGE"]);
-        let is_named = size_by_name(lump) == Some(size) || (size == FULL_SCREEN && is_shared_name);
+        let usual = if size.1 == FULL_SCREEN.1 { FULL_SCREEN } else { size };
+        let is_named =
+            size_by_name(lump) == Some(usual) || (usual == FULL_SCREEN && is_shared_name);
         Confidence::Named
             .when(is_named, "has a raw screen's name and size")
             .or(Confidence::Fallback.when(size == FULL_SCREEN && !could_be_text, "is 64,000 bytes"))
     }
 
     fn caption(&self, lump: &Data) -> Option<String> {
-        size_by_len(SCREEN_SIZES, lump.len()).map(|(width, height)| format!("{width}×{height}"))
+        screen_size(lump.len()).map(|(width, height)| format!("{width}×{height}"))
     }
 }
 
@@ -123,12 +138,12 @@ fn wrong_size(found: String, noun: &str, sizes: &[Size]) -> String {
 }
 
 macro_rules! raw_codec {
-    ($codec:ident, $noun:literal, $sizes:ident) => {
+    ($codec:ident, $noun:literal, $sizes:ident, $size_of:ident) => {
         impl Codec for $codec {
             type Value = Image;
 
             fn decode(&self, bytes: &[u8], _: &Context<'_>) -> Result<Image> {
-                let (width, _) = size_by_len($sizes, bytes.len() as u64).ok_or_else(|| {
+                let (width, _) = $size_of(bytes.len() as u64).ok_or_else(|| {
                     Error::malformed(wrong_size(format!("{} bytes", bytes.len()), $noun, $sizes))
                 })?;
                 Image::from_indices(width, bytes)
@@ -136,7 +151,7 @@ macro_rules! raw_codec {
 
             fn encode(&self, image: &Image, _: &Context<'_>) -> Result<Vec<u8>> {
                 let (width, height) = (image.width(), image.height());
-                if !$sizes.contains(&(width, height)) {
+                if $size_of((width * height) as u64) != Some((width, height)) {
                     let message = wrong_size(format!("{width}x{height}"), $noun, $sizes);
                     return Err(Error::invalid(message).suggest("{option raw} keeps a PNG as it is"));
                 }
@@ -151,7 +166,7 @@ macro_rules! raw_codec {
             }
 
             fn import(&self, editable: &Editable, context: &Context<'_>) -> Result<Image> {
-                let png = Png::read(editable.bytes()?, context.limits())?;
+                let png = Png::read_any_picture(editable.bytes()?, context.limits())?;
                 let mut image = import_image(&png, context)?;
                 // No engine would use them, and other tools write a `grAb` into every PNG.
                 (image.left, image.top) = (0, 0);
@@ -159,7 +174,7 @@ macro_rules! raw_codec {
             }
 
             fn adopt(&self, file: &Candidate<'_>) -> Option<Claim> {
-                let is_ours = Self::adopts(file, Png::size_of(file.head)?);
+                let is_ours = Self::adopts(file, Png::size_of_any_picture(file.head)?);
                 Confidence::Named.when(is_ours, concat!("is a PNG named or placed as a ", $noun))
             }
 
@@ -174,5 +189,5 @@ macro_rules! raw_codec {
     };
 }
 
-raw_codec!(Flat, "flat", FLAT_SIZES);
-raw_codec!(Screen, "raw screen", SCREEN_SIZES);
+raw_codec!(Flat, "flat", FLAT_SIZES, flat_size);
+raw_codec!(Screen, "raw screen", SCREEN_SIZES, screen_size);

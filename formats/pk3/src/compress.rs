@@ -7,27 +7,34 @@ use std::{
 
 use flate2::{Compression, CrcWriter, write::DeflateEncoder};
 use libdeflater::{CompressionLvl, Compressor};
-use lumpkit_core::{Data, Error, Result};
+use lumpkit_core::{Data, Error, Name, Result};
 
 use crate::{entry::Entry, records::method};
+
+/// libdeflate's level 5 packs Doom data tighter than zlib's usual 6.
+const DEFAULT_LEVEL: u8 = 5;
 
 /// Compressors of one level, kept for reuse because the high levels are costly to set up.
 pub(crate) struct Deflater {
     level: CompressionLvl,
+    /// Whether the user chose the level, and so wants every entry tried.
+    is_thorough: bool,
     idle: Mutex<Vec<Compressor>>,
 }
 
 impl Deflater {
-    pub(crate) fn new(level: u8) -> Result<Self> {
+    pub(crate) fn new(chosen: Option<u8>) -> Result<Self> {
+        let level = chosen.unwrap_or(DEFAULT_LEVEL);
         let level = CompressionLvl::new(level.into())
             .map_err(|_| Error::invalid(format_args!("the level is {level}, not 0 to 12")))?;
-        Ok(Self { level, idle: Mutex::default() })
+        Ok(Self { level, is_thorough: chosen.is_some(), idle: Mutex::default() })
     }
 
     /// Gives the bytes to store, and fills in the entry. What does not shrink is stored as it is.
     pub(crate) fn pack(&self, entry: &mut Entry, data: &Data, store: bool) -> Result<Data> {
         let bytes = data.bytes()?;
         entry.header.fields.crc = crc32fast::hash(&bytes);
+        let store = store || (!self.is_thorough && is_compressed_already(&entry.name, &bytes));
         if !store && let Some(deflated) = self.deflate(&bytes) {
             entry.header.fields.method = method::DEFLATE;
             entry.stored_len = deflated.len() as u64;
@@ -68,6 +75,26 @@ impl Deflater {
         };
         Ok(())
     }
+}
+
+/// Whether a file is of a compressed kind, and a sample of its bytes is spread as evenly as noise.
+/// Deflating such files would take half the time of a mod's packing, and save 0.3% of them.
+fn is_compressed_already(name: &Name, bytes: &[u8]) -> bool {
+    const KINDS: [&[u8]; 7] = [b"png", b"jpg", b"jpeg", b"webp", b"ogg", b"mp3", b"flac"];
+    const PIECES: usize = 16;
+    const PIECE_LEN: usize = 256;
+    let extension = name.extension().unwrap_or_default();
+    if bytes.len() < PIECE_LEN || !KINDS.iter().any(|kind| extension.eq_ignore_ascii_case(kind)) {
+        return false;
+    }
+    let mut counts = [0_usize; 256];
+    let pieces = bytes.chunks(bytes.len().div_ceil(PIECES));
+    let sample = pieces.flat_map(|piece| piece.iter().take(PIECE_LEN));
+    sample.for_each(|&byte| counts[usize::from(byte)] += 1);
+    let pairs = |count: usize| count * count.saturating_sub(1);
+    let (equal, all) = (counts.map(pairs).iter().sum::<usize>(), pairs(counts.iter().sum()));
+    // In noise, one pair of bytes in 256 is equal. A fifth more still counts.
+    equal * 256 < all + all / 5
 }
 
 fn copy_summing(data: &Data, out: impl io::Write) -> Result<u32> {

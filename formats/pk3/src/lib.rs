@@ -51,11 +51,14 @@ mod key {
     pub(crate) const MODE: &str = "mode";
     /// Lump: it is not compressed.
     pub(crate) const STORED: &str = "stored";
+
+    pub(crate) const ALL: &[&str] =
+        &[PREFIX, OFFSETS_SKIP_PREFIX, TRAILING, COMMENT, TIME, MODE, STORED];
 }
 
 impl Format for Pk3 {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("pk3", "PK3 or zip archive").with_extension("pk3")
+        FormatInfo::new("pk3", "PK3 or zip archive").with_extension("pk3").with_keys(key::ALL)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

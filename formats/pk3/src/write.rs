@@ -16,8 +16,6 @@ use crate::{
     unpack::{Source, Stored},
 };
 
-/// libdeflate's level 5 packs Doom data tighter than zlib's usual 6.
-const DEFAULT_LEVEL: u8 = 5;
 /// How many bytes each thread compresses before they are written. This bounds the memory.
 const BATCH_PER_THREAD: u64 = 4 << 20;
 /// A larger lump is streamed. It is fixed, so that the output does not depend on the machine.
@@ -34,7 +32,7 @@ enum Prepared<'a> {
 }
 
 pub(crate) fn write(archive: &Archive, out: &mut dyn Sink, options: &WriteOptions) -> Result<()> {
-    let deflater = Deflater::new(options.level.unwrap_or(DEFAULT_LEVEL))?;
+    let deflater = Deflater::new(options.level)?;
     let mut writer = Writer { out, offset: 0, pending: None, directory: Vec::new() };
     if let Some(prefix) = archive.properties.data(key::PREFIX)?.filter(|_| !options.compact) {
         prefix.copy_to(writer.out)?;

@@ -3,7 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use lumpkit_core::{
-    Context, Data, Finding, Lump, Namespace, Place, Result, Role, ShortName, text::Printable,
+    Archive, Context, Data, Finding, Lump, Namespace, Outline, Place, Result, Role, ShortName,
+    text::Printable,
 };
 
 const BASE_ADVICE: &str = "if another archive has it, name that with {option base}";
@@ -16,21 +17,40 @@ pub(crate) struct View {
     /// 0 for all sides, 1 to 8 for Doom's, and 9 to 16 for those that ZDoom puts between them.
     rotation: u32,
     pub(crate) is_mirrored: bool,
+    /// Its place among the lumps.
+    position: usize,
 }
 
 /// The views of each sprite and frame, in load order.
-#[derive(Debug, Default)]
-pub(crate) struct Sprites(HashMap<(ShortName, char), Vec<View>>);
+type Views = HashMap<(ShortName, char), Vec<View>>;
+
+#[derive(Debug)]
+pub(crate) struct Sprites {
+    views: Arc<Views>,
+    /// The position of the first lump that counts.
+    first: usize,
+}
 
 impl Sprites {
-    pub(crate) fn of(context: &Context<'_>) -> Result<Arc<Self>> {
-        context.cached(|| Ok(Self::among(context.lumps())))
+    pub(crate) fn of(context: &Context<'_>) -> Result<Self> {
+        Ok(Self { views: context.cached(|| Ok(Self::views_among(context.lumps())))?, first: 0 })
+    }
+
+    /// Those that follow a lump in its own archive.
+    pub(crate) fn after(
+        (archive, outline, index): (&Archive, &Outline, usize),
+        context: &Context<'_>,
+    ) -> Result<Self> {
+        struct Own(Arc<Views>);
+        let lumps = archive.lumps.iter().zip(&outline.places);
+        let own = context.cached(|| Ok(Own(Self::views_among(lumps).into())))?;
+        Ok(Self { views: own.0.clone(), first: index + 1 })
     }
 
     /// A skin's WAD has no sprite markers, so global lumps count too.
-    pub(crate) fn among<'a>(lumps: impl Iterator<Item = (&'a Lump, &'a Place)>) -> Self {
-        let mut sprites = Self::default();
-        for (lump, place) in lumps {
+    fn views_among<'a>(lumps: impl Iterator<Item = (&'a Lump, &'a Place)>) -> Views {
+        let mut views = Views::new();
+        for (position, (lump, place)) in lumps.enumerate() {
             let name = place.name.as_bytes();
             let is_placed = matches!(place.namespace, Namespace::Sprites | Namespace::Global)
                 && place.map.is_none();
@@ -44,25 +64,27 @@ impl Sprites {
                     data: lump.data.clone(),
                     rotation,
                     is_mirrored: half == 1,
+                    position,
                 };
-                sprites
-                    .0
-                    .entry((ShortName::new(&name[..4]), pair[0].into()))
-                    .or_default()
-                    .push(view);
+                views.entry((ShortName::new(&name[..4]), pair[0].into())).or_default().push(view);
             }
         }
-        sprites
+        views
+    }
+
+    fn views_of(&self, sprite: &str, frame: char) -> &[View] {
+        let all = self.views.get(&(ShortName::new(sprite), frame)).map_or(&[][..], Vec::as_slice);
+        &all[all.partition_point(|view| view.position < self.first)..]
     }
 
     pub(crate) fn has(&self, sprite: &str, frame: char) -> bool {
-        self.0.contains_key(&(ShortName::new(sprite), frame))
+        !self.views_of(sprite, frame).is_empty()
     }
 
     /// The picture of a frame from a side, 1 to 8. One of ZDoom's extra sides stands in for the
     /// one before it.
     pub(crate) fn view(&self, sprite: &str, frame: char, side: u32) -> Option<&View> {
-        let views = self.0.get(&(ShortName::new(sprite), frame))?;
+        let views = self.views_of(sprite, frame);
         let exact = views.iter().rfind(|view| view.rotation == 0 || view.rotation == side);
         exact.or_else(|| views.iter().rfind(|view| view.rotation == side + 8))
     }

@@ -155,14 +155,10 @@ pub(crate) fn pictures(
 ) -> Result<Vec<Finding>> {
     let archive = context.in_archive().filter(|_| !is_skininfo && archive_is_flat(context));
     let (sprites, implied) = match archive {
-        Some((archive, outline, index)) => {
-            let later = archive.lumps.iter().zip(&outline.places).skip(index + 1);
-
-            (
-                Sprites::among(later).into(),
-                implied_sprite(outline.places.get(index + 1).map(|place| place.name)),
-            )
-        }
+        Some(own @ (_, outline, index)) => (
+            Sprites::after(own, context)?,
+            implied_sprite(outline.places.get(index + 1).map(|place| place.name)),
+        ),
         None if assets::are_at_hand(context) => (Sprites::of(context)?, None),
         None => return Ok(Vec::new()),
     };

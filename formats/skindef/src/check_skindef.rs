@@ -17,7 +17,7 @@ pub(crate) fn check(text: &SkindefText, context: &Context<'_>) -> Result<Vec<Fin
         return Ok(findings);
     }
     let sprites = assets::are_at_hand(context).then(|| Sprites::of(context)).transpose()?;
-    let mut checker = Checker { text, skin: &skin, sprites: sprites.as_deref(), findings };
+    let mut checker = Checker { text, skin: &skin, sprites: sprites.as_ref(), findings };
     checker.info(context);
     skin.animations.keys().for_each(|&action| checker.animation(action));
     Ok(checker.findings)

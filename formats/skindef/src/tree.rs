@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use lumpkit_core::{Finding, Result, Severity};
 use lumpkit_lexer::{
-    Edits, Kind, Syntax, Token, Tokens, encoding_problem, error_at,
+    Edits, Kind, Syntax, Token, Tokens, encoding_problem, error_at, no_break_space,
     scan::{Scanned, blank, line_comment},
 };
 use nom::{
@@ -46,7 +46,7 @@ impl Tree {
         let mut cutter = Cutter { text, rest: text, lead_start: 0 };
         let mut tree = Self::new();
         loop {
-            cutter.skip(many0_count(alt((blank, line_comment))));
+            cutter.skip(many0_count(alt((blank, spaces, line_comment))));
             if let Some(header) = cutter.take(Kind::Word, header) {
                 tree.sections.push(Section { header: Some(header), entries: Vec::new() });
                 continue;
@@ -70,7 +70,8 @@ impl Tree {
         let Tokens { tokens, tail, marks, .. } = Tokens::of(text, Syntax::ZDOOM);
         let problems =
             marks.into_iter().filter_map(|(mark, span)| Some(mark.mistake()?.spanning(span)));
-        let mut tree = Self { tail, problems: problems.collect(), ..Self::new() };
+        let problems = problems.chain(no_break_space(&tokens)).collect();
+        let mut tree = Self { tail, problems, ..Self::new() };
         let is_brace = |token: &Token| token.is_symbol(b'{') || token.is_symbol(b'}');
         let before_sign: Vec<_> =
             tokens.iter().skip(1).map(|next| next.is_symbol(b'=')).chain([false]).collect();
@@ -185,13 +186,18 @@ impl<'a> Cutter<'a> {
         kind: Kind,
         mut parser: impl Parser<&'a [u8], Output = &'a [u8], Error = ()>,
     ) -> Option<Token> {
-        self.skip(space1);
+        self.skip(spaces);
         let (rest, taken) = parser.parse(self.rest).ok()?;
         let end = self.text.len() - rest.len();
         let token = Token::new(kind, self.text, self.lead_start, end - taken.len()..end);
         (self.rest, self.lead_start) = (rest, end);
         Some(token)
     }
+}
+
+/// Text that is copied from a web page has no-break spaces.
+fn spaces(input: &[u8]) -> Scanned<'_, &[u8]> {
+    recognize(many1_count(alt((space1, tag("\u{a0}"))))).parse(input)
 }
 
 fn header(input: &[u8]) -> Scanned<'_, &[u8]> {
@@ -203,6 +209,6 @@ fn words(stops: &'static str) -> impl Fn(&[u8]) -> Scanned<'_, &[u8]> {
     move |input| {
         let is_plain = |byte: &u8| *byte > b' ' && !stops.as_bytes().contains(byte);
         let byte = verify(nom::number::complete::be_u8, is_plain);
-        recognize(many1_count((opt(space1), not(alt((tag("//"), tag(";")))), byte))).parse(input)
+        recognize(many1_count((opt(spaces), not(alt((tag("//"), tag(";")))), byte))).parse(input)
     }
 }

@@ -72,17 +72,20 @@ fn without_padding(samples: &[u8]) -> Option<&[u8]> {
 
 impl Format for Dmx {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("dmx", "Sampled sound effect").with_default_namespace(Namespace::Sounds)
+        FormatInfo::new("dmx", "Sampled sound effect")
+            .with_default_namespace(Namespace::Sounds)
+            .with_keys(&[UNPADDED, TRAILING])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
-        if !may_be_sound(lump) || !lump.head.starts_with(&[3, 0]) {
+        if !lump.head.starts_with(&[3, 0]) || lump.map.is_some() {
             return None;
         }
         let header: Header = records::read_at(lump.head, 0).ok()?;
         let spare = lump.len.checked_sub(HEADER_LEN as u64 + u64::from(header.len));
         // A picture three pixels wide begins in the same way, but is never this tall.
         let is_plausible = header.rate >= 4000 && spare.is_some_and(|spare| spare <= 64);
+        let is_plausible = is_plausible && (may_be_sound(lump) || spare == Some(0));
         Confidence::Named
             .when(is_placed_as_sound(lump), "has a DMX header, and is named or placed as a sound")
             .or(Confidence::Shape.when(is_plausible, "has a DMX header that gives its size"))

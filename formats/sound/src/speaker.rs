@@ -61,6 +61,7 @@ impl Format for PcSpeaker {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("pc-speaker", "PC-speaker sound effect")
             .with_default_namespace(Namespace::Sounds)
+            .with_keys(&[TRAILING])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

@@ -182,7 +182,12 @@ fn set_property(
         (_, [key, rest @ ..]) => (outer, key, rest),
         (_, []) => return Err(Error::invalid(FORMS)),
     };
-    let keyword = write::keyword(block, key)?;
+    let keyword = match write::keyword(block, key) {
+        Err(unknown) if new.is_none() && rest.is_empty() => {
+            return remove_unknown(edits, owners, key).then_some(()).ok_or(unknown);
+        }
+        keyword => keyword?,
+    };
     let pattern = (!rest.is_empty()).then(|| rest.join("/"));
     if pattern.is_some() && (keyword.shape != Shape::Glob || new.is_some()) {
         return Err(Error::invalid(format_args!("nothing lies below `{}`", keyword.name)));
@@ -199,6 +204,14 @@ fn set_property(
         }
     }
     Ok(())
+}
+
+/// Removes a key that no engine knows, such as a misspelt one. Says if there was any.
+fn remove_unknown(edits: &mut Edits<'_>, owners: &[&Node], key: &str) -> bool {
+    let children = owners.iter().flat_map(|owner| owner.children());
+    let nodes = children.flat_map(|child| std::iter::once(child).chain(child.children()));
+    nodes.filter(|node| node.key.is(key)).for_each(|node| edits.remove(node.span()));
+    !edits.is_empty()
 }
 
 fn says(node: &Node, text: &str) -> bool {

@@ -87,6 +87,7 @@ impl Keyed for Animation {
 impl Format for Animated {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("animated", "Boom's table of animated flats and textures")
+            .with_keys(&[crate::swantbls::END])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

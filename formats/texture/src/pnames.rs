@@ -27,7 +27,9 @@ const REMEMBERED: &str = "base_pnames";
 
 impl Format for Pnames {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("pnames", "The patches that textures use").with_stage(Stage::Provides)
+        FormatInfo::new("pnames", "The patches that textures use")
+            .with_stage(Stage::Provides)
+            .with_keys(&[REMEMBERED])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

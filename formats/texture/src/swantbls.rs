@@ -34,7 +34,7 @@ impl<T> From<Vec<T>> for Table<T> {
 }
 
 /// The manifest's key for [`Table::end`].
-const END: &str = "end_mark";
+pub(crate) const END: &str = "end_mark";
 
 pub(crate) trait Row:
     for<'a> BinRead<Args<'a> = ()> + for<'a> BinWrite<Args<'a> = ()> + Keyed + Clone + 'static

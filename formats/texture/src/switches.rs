@@ -71,6 +71,7 @@ impl Keyed for Switch {
 impl Format for Switches {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("switches", "Boom's table of switch textures")
+            .with_keys(&[crate::swantbls::END])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

@@ -73,11 +73,30 @@ mod key {
     pub(crate) const STRAY_OFFSET: &str = "stray_offset";
     /// Lump: the bytes of its name field after the NUL.
     pub(crate) const NAME_TAIL: &str = "name_tail";
+
+    pub(crate) const ALL: &[&str] = &[
+        IWAD,
+        BIG_ENDIAN,
+        ALIGN,
+        FILLER,
+        TRAILING,
+        AFTER_HEADER,
+        AFTER_DIRECTORY,
+        DIRECTORY_AT,
+        AT,
+        SIZE,
+        AFTER,
+        OFFSET,
+        STRAY_OFFSET,
+        NAME_TAIL,
+    ];
 }
 
 impl Format for Wad {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("wad", "WAD archive (IWAD or PWAD)").with_extension("wad")
+        FormatInfo::new("wad", "WAD archive (IWAD or PWAD)")
+            .with_extension("wad")
+            .with_keys(key::ALL)
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -100,6 +119,10 @@ impl Container for Wad {
 
     fn read(&self, data: &Data, limits: &Limits) -> Result<Archive> {
         read::read(data, limits)
+    }
+
+    fn skim(&self, data: &Data, limits: &Limits) -> Result<Archive> {
+        Ok(read::skim(data, limits)?.0)
     }
 
     fn salvage(&self, data: &Data, limits: &Limits) -> Result<(Archive, Vec<Error>)> {

@@ -9,13 +9,19 @@ use crate::{
 };
 
 pub(crate) fn read(data: &Data, limits: &Limits) -> Result<Archive> {
-    let header = read_header(data)?;
-    let entries = read_entries(data, &header, header.count.into(), limits)?;
-    let lumps =
-        entries.iter().enumerate().map(|(index, entry)| lump_of(data, &header, index, entry));
-    let mut archive = archive_of(&header, lumps.collect::<Result<_>>()?, data, limits)?;
+    let (mut archive, header, entries) = skim(data, limits)?;
     survey::record_layout(&mut archive, data, &header, &entries)?;
     Ok(archive)
+}
+
+pub(crate) fn skim(data: &Data, limits: &Limits) -> Result<(Archive, Header, Vec<Entry>)> {
+    let header = read_header(data)?;
+    let entries = read_entries(data, &header, header.count.into(), limits)?;
+    let mut lumps = Vec::with_capacity(entries.len());
+    for (index, entry) in entries.iter().enumerate() {
+        lumps.push(lump_of(data, &header, index, entry)?);
+    }
+    Ok((archive_of(&header, lumps, data, limits)?, header, entries))
 }
 
 pub(crate) fn salvage(data: &Data, limits: &Limits) -> Result<(Archive, Vec<Error>)> {

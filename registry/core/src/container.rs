@@ -44,6 +44,12 @@ pub trait Container: Format {
     /// Reads the directory. Lump data stays unread.
     fn read(&self, data: &Data, limits: &Limits) -> Result<Archive>;
 
+    /// [`read`](Self::read) for an archive that is only looked at. It may leave out the
+    /// [properties](crate::Properties) that only an exact rewrite needs.
+    fn skim(&self, data: &Data, limits: &Limits) -> Result<Archive> {
+        self.read(data, limits)
+    }
+
     /// Reads what is left of a damaged archive, and says what is lost.
     fn salvage(&self, data: &Data, limits: &Limits) -> Result<(Archive, Vec<Error>)> {
         Ok((self.read(data, limits)?, Vec::new()))

@@ -1,3 +1,4 @@
+mod lookups;
 mod scope;
 
 use std::{
@@ -7,6 +8,8 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
+#[doc(hidden)]
+pub use lookups::Lookups;
 pub use scope::Scope;
 
 use crate::{
@@ -23,7 +26,7 @@ impl Scope {
 
     /// The context of data that is not in the top archive.
     pub fn context(&self) -> Context<'_> {
-        Context { scope: self, index: None, notes: Mutex::default() }
+        Context { scope: self, index: None, replaced: None, notes: Mutex::default() }
     }
 }
 
@@ -31,6 +34,7 @@ impl Scope {
 pub struct Context<'a> {
     scope: &'a Scope,
     index: Option<usize>,
+    replaced: Option<Data>,
     notes: Mutex<Vec<Finding>>,
 }
 
@@ -61,9 +65,31 @@ impl<'a> Context<'a> {
         self.scope.file.as_deref()
     }
 
+    /// Says that what is encoded here takes the place of these bytes, of the same format.
+    #[must_use]
+    pub fn replacing(self, replaced: Option<Data>) -> Self {
+        Self { replaced, ..self }
+    }
+
+    /// The lump that an edit replaces. An encoder can keep what an engine needs of its layout.
+    pub fn replaced(&self) -> Option<&Data> {
+        self.replaced.as_ref()
+    }
+
+    /// The lump and its place, if the data is in an archive.
+    pub fn lump(&self) -> Option<(&'a Lump, &'a Place)> {
+        let (archive, outline, index) = self.in_layer()?;
+        Some((&archive.lumps[index], &outline.places[index]))
+    }
+
     /// The lump's archive, its outline and the lump's index, if the data is in an archive.
     pub fn in_archive(&self) -> Option<(&'a Archive, &'a Outline, usize)> {
-        let (archive, outline) = self.scope.top()?;
+        self.scope.record(None);
+        self.in_layer()
+    }
+
+    fn in_layer(&self) -> Option<(&'a Archive, &'a Outline, usize)> {
+        let (archive, outline) = &*self.scope.layers.last()?.layer;
         Some((archive, outline, self.index?))
     }
 
@@ -75,13 +101,13 @@ impl<'a> Context<'a> {
 
     /// The map that the lump is part of.
     pub fn map(&self) -> Option<&'a Map> {
-        let (_, outline, index) = self.in_archive()?;
+        let (_, outline, index) = self.in_layer()?;
         outline.map_of(index)
     }
 
     /// Another lump of the same map.
     pub fn map_lump(&self, name: &str) -> Option<&'a Data> {
-        let (archive, outline, _) = self.in_archive()?;
+        let (archive, outline, _) = self.in_layer()?;
         Some(&archive.lumps[outline.find_in_map(self.map()?, name)?].data)
     }
 
@@ -109,6 +135,7 @@ impl<'a> Context<'a> {
         name: ShortName,
         is_wanted: &dyn Fn((&Loaded, &LoadedLump<'_>)) -> bool,
     ) -> Option<Data> {
+        self.scope.record(Some(name));
         if namespace == Namespace::Global
             && let Some(amended) = self.scope.shared().amendments.get(&name)
         {
@@ -123,11 +150,13 @@ impl<'a> Context<'a> {
 
     /// Every lump that an engine loads from this archive and those beneath it, in load order.
     pub fn loaded_lumps(&self) -> impl Iterator<Item = LoadedLump<'a>> + use<'a> {
+        self.scope.record(None);
         self.scope.loaded().flat_map(|(loaded, counts)| loaded.lumps().filter(counts))
     }
 
     /// Those of [`loaded_lumps`](Self::loaded_lumps) that are this archive's, or embedded in it.
     pub fn own_lumps(&self) -> impl Iterator<Item = LoadedLump<'a>> + use<'a> {
+        self.scope.record(None);
         self.scope.loaded().next_back().into_iter().flat_map(|(loaded, _)| loaded.lumps())
     }
 

@@ -61,6 +61,9 @@ impl DiskFile {
 struct Stamp {
     len: u64,
     modified: Option<SystemTime>,
+    /// It tells a file from one that replaced it within a tick of the clock.
+    #[cfg(unix)]
+    inode: u64,
 }
 
 /// Compressed bytes that a [`Container`](crate::Container) knows how to unpack.
@@ -310,7 +313,12 @@ impl Read for OwnedReader {
 
 impl From<&Metadata> for Stamp {
     fn from(metadata: &Metadata) -> Self {
-        Self { len: metadata.len(), modified: metadata.modified().ok() }
+        Self {
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(metadata),
+        }
     }
 }
 

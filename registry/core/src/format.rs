@@ -126,6 +126,9 @@ pub struct FormatInfo {
     pub is_text: bool,
     /// The options that it reads. Users are told of any other that they give.
     pub options: &'static [FormatOption],
+    /// The keys of the [`Properties`](crate::Properties) that it keeps in a manifest. Users are
+    /// told of any other that has no effect.
+    pub keys: &'static [&'static str],
 }
 
 /// The order of encoding, for formats that depend on other lumps.
@@ -154,6 +157,7 @@ impl FormatInfo {
             stage,
             is_text: false,
             options: &[],
+            keys: &[],
         }
     }
 
@@ -191,6 +195,12 @@ impl FormatInfo {
     #[must_use]
     pub const fn with_options(self, options: &'static [FormatOption]) -> Self {
         Self { options, ..self }
+    }
+
+    /// Sets [`keys`](Self::keys).
+    #[must_use]
+    pub const fn with_keys(self, keys: &'static [&'static str]) -> Self {
+        Self { keys, ..self }
     }
 
     /// Sets [`stage`](Self::stage).

@@ -46,6 +46,8 @@ pub use any_codec::AnyCodec;
 pub use archive::{Archive, Lump};
 pub use codec::{Codec, Side};
 pub use container::{Capabilities, Container, Naming, Sink, WriteOptions};
+#[doc(hidden)]
+pub use context::Lookups;
 pub use context::{Context, Scope};
 pub use data::{Data, Packed};
 pub use editable::{Content, Editable};

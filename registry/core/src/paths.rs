@@ -39,7 +39,7 @@ pub fn is_mac_litter(folded: &Name) -> bool {
 }
 
 /// Whether engines load the entry at a [folded](fold) path at all.
-pub(crate) fn is_loaded(folded: &Name) -> bool {
+pub fn is_loaded(folded: &Name) -> bool {
     let is_program = [b".bat", b".exe"].iter().any(|end| folded.as_bytes().ends_with(*end));
     !(is_folder(folded) || is_program || is_mac_litter(folded))
 }

@@ -67,6 +67,22 @@ impl Registry {
         self.strongest(|handler| handler.format().detect(lump))
     }
 
+    /// [`detect`](Self::detect) for several lumps. Asking one format about all of them, and then
+    /// the next, is much quicker than the other way round.
+    pub fn detect_each(&self, lumps: &[Candidate<'_>]) -> Vec<Option<&Handler>> {
+        let mut best = vec![(None, None); lumps.len()];
+        for handler in self.handlers() {
+            let format = handler.format();
+            for (lump, (strongest, winner)) in lumps.iter().zip(&mut best) {
+                let confidence = format.detect(lump).map(|claim| claim.confidence);
+                if confidence > *strongest {
+                    (*strongest, *winner) = (confidence, Some(handler));
+                }
+            }
+        }
+        best.into_iter().map(|(_, winner)| winner).collect()
+    }
+
     /// Every claim to a lump, the winner first.
     pub fn explain(&self, lump: &Candidate<'_>) -> Vec<(&Handler, Claim)> {
         let claim_of = |handler| Some((handler, Handler::format(handler).detect(lump)?));

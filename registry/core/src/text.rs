@@ -26,6 +26,22 @@ pub fn utf8(text: &[u8]) -> Result<&str> {
     })
 }
 
+/// Refuses a text in which version control has left both sides of a merge.
+pub fn ensure_no_conflict(text: &[u8]) -> Result<()> {
+    let text = without_mark(text);
+    let line_with = |marker: &str, from: usize| {
+        let mut starts = text[from..].find_iter(marker).map(|at| from + at);
+        starts.find(|&at| at == 0 || text[at - 1] == b'\n')
+    };
+    match line_with("<<<<<<< ", 0).filter(|&start| line_with(">>>>>>> ", start).is_some()) {
+        Some(start) if !text[..start].contains(&0) => {
+            let error = Error::malformed("this is a conflict marker").advise("finish the merge");
+            Err(error.at_position(position(text, start)))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The line and column of a byte offset.
 pub fn position(text: &[u8], offset: usize) -> Position {
     let before = without_mark(&text[..offset.min(text.len())]);

@@ -1,12 +1,16 @@
 //! Temporary files, and putting them in place on every system.
 
+mod temporary;
+mod turn;
+
 use std::{
-    fs::{self, File},
-    io,
+    fs, io,
     path::{Path, PathBuf},
 };
 
-use tempfile::{Builder, TempDir, TempPath};
+pub use temporary::abandon_writes;
+pub(crate) use temporary::{Temporary, uninterrupted};
+pub use turn::Turn;
 
 #[cfg(windows)]
 mod windows;
@@ -26,26 +30,13 @@ pub(crate) fn ensure_not_in_use(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn hidden() -> Builder<'static, 'static> {
-    let mut builder = Builder::new();
-    builder.prefix(".lumpkit-").suffix(".tmp");
-    builder
+/// The folder that a path is in.
+pub(crate) fn parent_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A hidden file with the usual permissions and attributes, and not tempfile's private ones.
-pub(crate) fn temporary_file_in(folder: &Path) -> io::Result<(File, TempPath)> {
-    Ok(hidden().make_in(folder, |path| File::create_new(path))?.into_parts())
-}
-
-pub(crate) fn temporary_folder_in(folder: &Path) -> io::Result<TempDir> {
-    hidden().tempdir_in(folder)
-}
-
-pub(crate) fn make_parent(path: &Path) -> io::Result<&Path> {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let parent = parent.unwrap_or(Path::new("."));
-    fs::create_dir_all(parent)?;
-    Ok(parent)
+pub(crate) fn make_parent(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(parent_of(path))
 }
 
 /// Follows links to the file that they name, which need not exist yet.
@@ -60,6 +51,18 @@ pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Err(io::Error::other("its links lead in a circle"))
+}
+
+/// One spelling for all the paths that lead to a file, which need not exist yet.
+#[doc(hidden)]
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(follow_links(path)?)?;
+    let real = |known: &Path| {
+        let mut real = fs::canonicalize(known).ok()?;
+        real.extend(path.strip_prefix(known).ok()?);
+        Some(real)
+    };
+    Ok(path.ancestors().find_map(real).unwrap_or_else(|| path.clone()))
 }
 
 /// Whether two paths lead to one existing file, however they are spelt.

@@ -116,7 +116,7 @@ impl Dispatcher {
         Ok(self.with_base(base))
     }
 
-    fn with_scope(&self, scope: Scope) -> Self {
+    pub(crate) fn with_scope(&self, scope: Scope) -> Self {
         Self { scope: Arc::new(scope), ..self.clone() }
     }
 
@@ -147,10 +147,11 @@ impl Dispatcher {
 
     /// Does a job whose result may be thrown away, and gives its notes instead of keeping them.
     pub(crate) fn holding_notes<T>(&self, job: impl FnOnce() -> T) -> (T, Vec<Finding>) {
-        let (earlier, result) = (self.take_notes(), job());
-        let own = self.take_notes();
-        self.note_all(earlier);
-        (result, own)
+        let notes = || self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = notes().len();
+        let (result, mut all) = (job(), notes());
+        let first_own = earlier.min(all.len());
+        (result, all.split_off(first_own))
     }
 
     pub(crate) fn note_all(&self, findings: impl IntoIterator<Item = Finding>) {
@@ -162,6 +163,19 @@ impl Dispatcher {
         let document = self.open_any(&path)?;
         self.ensure_archive(&document)?;
         Ok(document)
+    }
+
+    /// [`open`](Self::open) for an archive that is only looked at, which is quicker. If it is
+    /// saved, it has the same lumps and may have other bytes between them.
+    pub fn skim(&self, path: impl AsRef<Path>) -> Result<Document> {
+        let path = path.as_ref();
+        let Some(data) = path.is_file().then(|| Data::open(path)).transpose()? else {
+            return self.open(path);
+        };
+        let container = self.registry.container_of(&data).within(path.display())?;
+        let Some(container) = container else { return self.open(path) };
+        let archive = container.skim(&data, self.limits()).within(path.display())?;
+        Ok(Document::of_file(self, archive, path, data))
     }
 
     pub(crate) fn ensure_archive(&self, document: &Document) -> Result<()> {

@@ -5,13 +5,15 @@ use std::{
 };
 
 use lumpkit_core::{
-    Archive, Context, Data, Lump, Namespace, Outline, Result, ResultExt, Scope,
+    Archive, Context, Data, Lookups, Lump, Namespace, Outline, Result, ResultExt, Scope,
     load::{Setup, Visible},
     text::Printable,
 };
 use rayon::prelude::*;
 
-use crate::{Dispatcher, Entry, convert::Shortcomings, loose, nesting::Nesting};
+use crate::{
+    Dispatcher, Entry, convert::Shortcomings, loose, nesting::Nesting, select::SharedNames,
+};
 
 /// An open archive, or a loose file as an archive of one lump.
 ///
@@ -48,6 +50,7 @@ struct Content {
     scope: Arc<Scope>,
     /// Each lump's format and folder, once detected.
     detected: Arc<OnceLock<Box<[OnceLock<Detected>]>>>,
+    names: Arc<SharedNames>,
 }
 
 /// A format by its place in the registry, and the namespace whose folder the lump goes in.
@@ -65,7 +68,7 @@ impl Content {
             Some(path) if loose::is_loose(&layer.0) => dispatcher.scope.fork().with_file(path),
             _ => dispatcher.scope.fork().with_layer(layer.clone()),
         };
-        Self { layer, scope: Arc::new(scope), detected: Arc::default() }
+        Self { layer, scope: Arc::new(scope), detected: Arc::default(), names: Arc::default() }
     }
 }
 
@@ -221,6 +224,23 @@ impl Document {
     pub(crate) fn detected(&self, index: usize) -> &OnceLock<Detected> {
         let unknown = || self.archive().lumps.iter().map(|_| OnceLock::new()).collect();
         &self.content.detected.get_or_init(unknown)[index]
+    }
+
+    pub(crate) fn names(&self) -> &SharedNames {
+        &self.content.names
+    }
+
+    /// An unchanged document like this one, of other lumps, whose codecs' lookups are recorded.
+    pub(crate) fn standing_in(&self, lumps: Vec<Lump>, lookups: &Lookups) -> Self {
+        let mut archive = Archive::with_lumps(self.archive().container(), lumps);
+        archive.properties = self.archive().properties.clone();
+        let scope = self.dispatcher.scope.fork().with_lookups(lookups.clone());
+        let (dispatcher, outline) = (self.dispatcher.with_scope(scope), archive.outline());
+        Self {
+            content: Content::new(&dispatcher, archive, outline, None),
+            nesting: self.nesting.clone(),
+            ..Self::new(&dispatcher, Archive::new(self.archive().container()), self.label.clone())
+        }
     }
 
     /// Its own lumps as an engine sees them, in load order.

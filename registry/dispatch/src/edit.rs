@@ -2,6 +2,8 @@
 
 mod add;
 mod arrange;
+mod dependents;
+mod intake;
 mod pattern;
 mod rename;
 mod rename_uses;
@@ -9,9 +11,9 @@ mod replace;
 mod rewrite;
 mod value;
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
-use lumpkit_core::{Data, Error, Lump, Name, Result, text::Printable};
+use lumpkit_core::{Data, Error, Finding, Lump, Name, Outline, Result, text::Printable};
 
 pub use self::add::AddOptions;
 pub use rename_uses::{Renamed, Unsure};
@@ -29,12 +31,14 @@ pub struct NewFile {
     pub data: Data,
     /// Takes the bytes as they are, where a PNG or WAV would be converted.
     pub raw: bool,
+    /// A program made the bytes for the lump, so they are not refused where they do not convert.
+    pub is_trusted: bool,
 }
 
 impl NewFile {
     /// Bytes under a file name.
     pub fn new(file_name: impl Into<Name>, data: impl Into<Data>) -> Self {
-        Self { file_name: file_name.into(), data: data.into(), raw: false }
+        Self { file_name: file_name.into(), data: data.into(), raw: false, is_trusted: false }
     }
 
     /// A file on disk.
@@ -66,6 +70,24 @@ impl Document {
             archive.lumps[index].data = data;
             apply_amendments(archive, amendments, &limits)
         })
+    }
+
+    /// Warns of each map's name that an edit has given to one more map.
+    fn warn_of_repeated_maps(&self, before: &Outline) {
+        let counts = |outline: &Outline| {
+            let mut counts = HashMap::<_, usize>::new();
+            outline.maps.iter().for_each(|map| *counts.entry(map.name).or_default() += 1);
+            counts
+        };
+        let (old, mut new) = (counts(before), counts(self.outline()));
+        for name in self.outline().maps.iter().map(|map| map.name) {
+            let had = old.get(&name).copied().unwrap_or(0);
+            if let Some(count) = new.remove(&name).filter(|&count| count > had.max(1)) {
+                let message =
+                    format!("{count} maps are now called {name}, and engines play the last");
+                self.dispatcher.note(Finding::warning(message).within(self.label()));
+            }
+        }
     }
 
     /// The route and index at which lumps go in.

@@ -10,6 +10,7 @@ use lumpkit_core::{
     json::{Json, json},
     paths,
 };
+use rayon::prelude::*;
 
 use crate::Document;
 
@@ -87,33 +88,33 @@ impl<'d> Entry<'d> {
 
     /// Its format, and the namespace whose folder it goes in.
     pub(crate) fn format_and_folder_namespace(&self) -> Result<(Option<&'d Handler>, Namespace)> {
-        if self.forced.is_some() {
-            return self.detect();
+        let registry = self.document.dispatcher.registry();
+        if let (None, Some(&(format, namespace))) =
+            (self.forced, self.document.detected(self.index).get())
+        {
+            return Ok((format.and_then(|place| registry.handlers().nth(place.into())), namespace));
         }
-        let (handlers, known) =
-            (|| self.document.dispatcher.registry().handlers(), self.document.detected(self.index));
-        if let Some(&(format, namespace)) = known.get() {
-            return Ok((format.and_then(|place| handlers().nth(place.into())), namespace));
-        }
-        let (format, namespace) = self.detect()?;
-        let place =
-            format.and_then(|format| (0..).zip(handlers()).find(|(_, it)| ptr::eq(*it, format)));
-        known.get_or_init(|| (place.map(|(place, _)| place), namespace));
-        Ok((format, namespace))
-    }
-
-    fn detect(&self) -> Result<(Option<&'d Handler>, Namespace)> {
         let head = self.data().head(Candidate::HEAD_LEN)?;
         let candidate = self.candidate(&head);
-        let format = self.forced.or_else(|| self.document.dispatcher.registry().detect(&candidate));
+        let format = self.forced.or_else(|| registry.detect(&candidate));
+        Ok((format, self.settle(format, &candidate)))
+    }
+
+    /// Remembers its format, and gives the namespace whose folder it goes in.
+    fn settle(&self, format: Option<&Handler>, candidate: &Candidate<'_>) -> Namespace {
         let namespace = match format {
             _ if candidate.map.is_some() => Namespace::Maps,
             Some(format) if candidate.namespace == Namespace::Global => {
-                format.format().default_namespace_of(&candidate)
+                format.format().default_namespace_of(candidate)
             }
             _ => candidate.namespace,
         };
-        Ok((format, namespace))
+        if self.forced.is_none() {
+            let mut handlers = (0..).zip(self.document.dispatcher.registry().handlers());
+            let place = format.and_then(|format| handlers.find(|(_, it)| ptr::eq(*it, format)));
+            self.document.detected(self.index).get_or_init(|| (place.map(|it| it.0), namespace));
+        }
+        namespace
     }
 
     /// The namespace whose folder it goes in: a WAD's global sound goes among the sounds.
@@ -195,7 +196,8 @@ impl<'d> Entry<'d> {
         scope: &Scope,
         job: impl FnOnce(&dyn AnyCodec, &[u8], &Context<'_>) -> Result<T>,
     ) -> Result<T> {
-        let context = self.document.context_in(scope, self.index);
+        let context =
+            self.document.context_in(scope, self.index).replacing(Some(self.data().clone()));
         let result = self.codec().and_then(|codec| job(codec, &self.read()?, &context));
         let notes = context.into_notes().into_iter();
         self.document.dispatcher.note_all(notes.map(|note| note.within(self)));
@@ -250,6 +252,28 @@ impl<'d> Entry<'d> {
         let depth = paths::depth_of(self.document.outline().top_folder.as_bytes());
         let path = self.has_path().then(|| paths::with_slashes(self.name()))?;
         Some(if depth == 0 { path } else { paths::below(&path, depth) })
+    }
+}
+
+impl Document {
+    /// Finds the format of every lump now, which is quicker than asking for each in turn.
+    pub fn detect_formats(&self) {
+        const TOGETHER: usize = 64;
+        let count = if self.format.is_some() { 0 } else { self.archive().lumps.len() };
+        (0..count).into_par_iter().step_by(TOGETHER).for_each(|start| {
+            let indices =
+                (start..count).take(TOGETHER).filter(|&it| self.detected(it).get().is_none());
+            // One that cannot be read fails when it is asked for.
+            let with_head =
+                |index| Some((index, self.entry(index).data().head(Candidate::HEAD_LEN).ok()?));
+            let heads: Vec<_> = indices.filter_map(with_head).collect();
+            let lumps: Vec<_> =
+                heads.iter().map(|(index, head)| self.entry(*index).candidate(head)).collect();
+            let formats = self.dispatcher.registry().detect_each(&lumps);
+            for (((index, _), lump), format) in heads.iter().zip(&lumps).zip(formats) {
+                self.entry(*index).settle(format, lump);
+            }
+        });
     }
 }
 

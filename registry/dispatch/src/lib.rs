@@ -11,6 +11,7 @@ mod disk;
 mod dispatcher;
 mod document;
 mod edit;
+mod editor;
 mod entry;
 mod folder;
 pub mod index;
@@ -26,15 +27,22 @@ mod verify;
 
 pub use check::{Check, CheckPolicy, Problem, Report};
 pub use diff::{Change, ChangeKind};
+#[doc(hidden)]
+pub use disk::real_path;
+pub use disk::{Turn, abandon_writes};
 pub use dispatcher::Dispatcher;
 #[doc(hidden)]
 pub use dispatcher::PendingFile;
 pub use document::Document;
 pub use edit::{AddOptions, Anchor, NewFile, Renamed, Unsure};
+#[doc(hidden)]
+pub use editor::{Editor, Excerpt};
 pub use entry::Entry;
 pub use folder::{Destination, Existing, ExtractOptions, Extracted, MapStyle};
 pub use loading::register_operations;
 pub use merge::Override;
+#[doc(hidden)]
+pub use output::Snapshot;
 pub use output::Staged;
 pub use select::Match;
 pub use verify::Verdict;

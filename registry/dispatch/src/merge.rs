@@ -1,10 +1,12 @@
 //! Makes one archive that an engine loads as it does several.
 
 mod combine;
+mod growing;
 mod layers;
 mod pair;
 mod sprites;
 
+pub(crate) use combine::dependents;
 use lumpkit_core::{
     Archive, Container, Finding, Lump, Namespace, Result,
     load::{Setup, Standing},
@@ -12,6 +14,7 @@ use lumpkit_core::{
 pub use pair::Override;
 pub(crate) use pair::{Order, merge_pair};
 
+use self::growing::Growing;
 use crate::{
     Dispatcher, Document,
     convert::{Folders, Shortcomings, first_that_plays_alike, flatten, lay_out},
@@ -74,12 +77,9 @@ fn merge_as_lumps(stack: &Stack, container: &'static dyn Container) -> Result<Me
         wads.iter_mut().for_each(mark_start_of_flats);
     }
     let merge_all = |order| {
-        let (mut merged, mut overrides) = (wads[0].clone(), Vec::new());
-        for later in &wads[1..] {
-            let (archive, found) = merge_pair(&merged, later, order, stack)?;
-            merged.replace_archive(archive);
-            overrides.extend(found);
-        }
+        let mut merged = Growing::from(wads[0].clone());
+        wads[1..].iter().try_for_each(|later| merged.take_in(later, order, stack))?;
+        let (merged, overrides) = merged.finish();
         Ok((merged.into_archive(), overrides))
     };
     let (archive, overrides, differences) =

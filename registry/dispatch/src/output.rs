@@ -5,14 +5,14 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Cursor},
     path::{self, Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
 use lumpkit_core::{Data, Error, ErrorKind, Lump, Result, ResultExt, Sink, WriteOptions};
-use tempfile::TempPath;
 
 use crate::{
-    Document, PendingFile,
-    disk::{follow_links, is_same_path, make_parent, replace, temporary_file_in},
+    Destination, Document, PendingFile, Turn,
+    disk::{Temporary, follow_links, is_same_path, parent_of, replace, uninterrupted},
     folder::{FolderChanges, FolderEdit},
     measure::written_size,
 };
@@ -25,13 +25,44 @@ pub struct Staged {
     path: PathBuf,
     content: Content,
     /// What the target held when it was read, if the output is made from it.
-    replaces: Option<Data>,
+    replaces: Option<Snapshot>,
+}
+
+/// What a path held at one moment.
+#[doc(hidden)]
+#[derive(Debug, Clone)]
+pub struct Snapshot {
+    path: PathBuf,
+    /// `None` if there was no file.
+    data: Option<Data>,
+}
+
+impl Snapshot {
+    /// Looks at the path now.
+    pub fn of(path: &Path) -> Self {
+        let file = fs::metadata(path).ok().filter(fs::Metadata::is_file);
+        Self { path: path.into(), data: file.map(|file| Data::at_path(path.into(), &file)) }
+    }
+
+    pub(crate) fn absent(path: &Path) -> Self {
+        Self { path: path.into(), data: None }
+    }
+
+    pub(crate) fn ensure_unchanged(&self) -> Result<()> {
+        match &self.data {
+            Some(data) => data.ensure_unchanged(),
+            None if self.path.is_file() => Err(Error::invalid("another program has made the file")
+                .advise("run the command again")
+                .within(self.path.display())),
+            None => Ok(()),
+        }
+    }
 }
 
 #[derive(Debug)]
 enum Content {
     File {
-        written: TempPath,
+        written: Temporary,
         /// Where the path leads, if it is a link.
         target: PathBuf,
     },
@@ -75,7 +106,7 @@ impl Staged {
         }
 
         let target = follow_links(path)?;
-        let (file, written) = temporary_file_in(make_parent(&target)?)?;
+        let (written, file) = Temporary::file_in(parent_of(&target))?;
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
@@ -85,11 +116,53 @@ impl Staged {
         Ok(Self { path: path.into(), content: Content::File { written, target }, replaces: None })
     }
 
+    /// Makes it an error to commit unless the path still holds the same.
+    #[doc(hidden)]
+    pub fn replacing(self, seen: Snapshot) -> Self {
+        Self { replaces: Some(seen), ..self }
+    }
+
     /// Puts the file in place, unless the one it was made from has changed meanwhile.
     pub fn commit(self) -> Result<()> {
-        self.replaces.as_ref().map_or(Ok(()), Data::ensure_unchanged)?;
+        Self::commit_all(vec![self], Vec::new())
+    }
+
+    /// Puts files and folders in place, or none if it is known that one cannot be.
+    pub fn commit_all(mut files: Vec<Self>, folders: Vec<Destination>) -> Result<()> {
+        /// A turn holds a file open, so any more are taken one at a time.
+        const MOST_TURNS: usize = 200;
+        /// Turns are between processes, and this is between threads.
+        static COMMITTING: Mutex<()> = Mutex::new(());
+        // In one order for all, so that no two wait for each other.
+        files.sort_by_cached_key(|file| crate::real_path(&file.path).ok());
+        let _turns: Vec<_> = files.iter().take(MOST_TURNS).map(Self::turn).collect();
+        let _alone = COMMITTING.lock().unwrap_or_else(PoisonError::into_inner);
+        files.iter().try_for_each(Self::ensure_unchanged)?;
+        folders.iter().try_for_each(Destination::ensure_unobstructed)?;
+        uninterrupted(|| {
+            folders.into_iter().try_for_each(Destination::commit)?;
+            files.into_iter().enumerate().try_for_each(|(number, file)| {
+                let turn = (number >= MOST_TURNS).then(|| file.turn());
+                turn.iter().try_for_each(|_| file.ensure_unchanged())?;
+                file.put_in_place()
+            })
+        })
+    }
+
+    fn turn(&self) -> Turn {
+        Turn::take(&self.path, || ())
+    }
+
+    fn ensure_unchanged(&self) -> Result<()> {
+        match &self.content {
+            Content::Folder(edit) => edit.ensure_unchanged(),
+            _ => self.replaces.iter().try_for_each(Snapshot::ensure_unchanged),
+        }
+    }
+
+    fn put_in_place(self) -> Result<()> {
         let committed = match self.content {
-            Content::File { written, target } => replace(&written, &target),
+            Content::File { written, target } => replace(written.path(), &target),
             Content::Folder(edit) => return edit.commit(),
             Content::Stream(bytes) => File::options()
                 .write(true)
@@ -152,7 +225,8 @@ impl Document {
         });
         self.ensure_source_unchanged()?;
         let mut staged = written?;
-        staged.replaces = source.filter(|_| self.came_from(path)).cloned();
+        let read = source.filter(|_| self.came_from(path)).cloned();
+        staged.replaces = read.map(|data| Snapshot { path: path.into(), data: Some(data) });
         Ok(staged)
     }
 

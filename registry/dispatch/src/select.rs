@@ -1,5 +1,7 @@
 //! Selectors: the way that users name lumps.
 
+mod names;
+
 use std::ops::Range;
 
 use lumpkit_core::{
@@ -7,6 +9,7 @@ use lumpkit_core::{
     load::{Setup, Standing},
     text::{Printable, nearest},
 };
+pub(crate) use names::{Key, Names, SharedNames};
 use wildmatch::WildMatch;
 
 use crate::{Document, Entry};
@@ -125,7 +128,9 @@ impl Document {
     fn named(&self, selector: &str) -> Result<Vec<Range<usize>>> {
         let pattern = Pattern::new(selector);
         let mut found: Vec<Range<usize>> = Vec::new();
-        for entry in self.entries() {
+        let likely = Key::of_name(selector).and_then(|keys| self.names().find(self, &keys));
+        let indices = likely.unwrap_or_else(|| (0..self.archive().lumps.len()).collect());
+        for entry in indices.into_iter().map(|index| self.entry(index)) {
             let is_covered = found.last().is_some_and(|last| last.contains(&entry.index()));
             if !is_covered && pattern.matches(entry).map_err(|error| entry.locate(error))? {
                 found.push(extent(entry));
@@ -164,7 +169,9 @@ impl Document {
             Ok(self.named(selector)?.into_iter().map(|lumps| self.entry(lumps.start)))
         };
         Ok(match split_number(selector) {
-            Some(("", index)) => self.entries().nth(index).into_iter().collect(),
+            Some(("", index)) => {
+                Vec::from_iter((index < self.archive().lumps.len()).then(|| self.entry(index)))
+            }
             Some((rest, ordinal @ 1..)) => starts(rest)?.nth(ordinal - 1).into_iter().collect(),
             _ => starts(selector)?.collect(),
         })
@@ -187,7 +194,7 @@ impl Document {
     }
 }
 
-fn split_number(selector: &str) -> Option<(&str, usize)> {
+pub(crate) fn split_number(selector: &str) -> Option<(&str, usize)> {
     let (rest, number) = selector.rsplit_once('@')?;
     Some((rest, number.parse().ok()?))
 }

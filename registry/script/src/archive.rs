@@ -1,19 +1,24 @@
 //! The methods of a script's archives.
 
-use std::{cell::RefCell, path::PathBuf, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    path::PathBuf,
+    rc::Rc,
+};
 
 use lumpkit_core::{
     Error, Result, WriteOptions,
     json::{self, Json, json},
     text,
 };
-use lumpkit_dispatch::{AddOptions, Anchor, Document, Entry, NewFile};
-use rhai::{Blob, Dynamic, Engine, Map, NativeCallContext};
+use lumpkit_dispatch::{AddOptions, Anchor, Document, Editor, Entry, Excerpt, NewFile, real_path};
+use rhai::{Array, Blob, Dynamic, Engine, Map, NativeCallContext};
 use serde::Deserialize;
 
 use crate::{
     Operation, Outcome, checking,
-    session::{Content, Session},
+    operations::handles,
+    session::{Content, Session, Version},
     throw,
     values::{parse, to_bytes, to_dynamic},
 };
@@ -22,8 +27,10 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Handle {
     pub(crate) session: Rc<RefCell<Session>>,
-    pub(crate) document: Rc<RefCell<Document>>,
+    editor: Rc<RefCell<Editor>>,
     path: PathBuf,
+    /// That of its path when it was opened, or last saved there.
+    version: Rc<Cell<Version>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,17 +81,18 @@ pub(crate) fn register(engine: &mut Engine, methods: &[(&'static str, Operation)
 
 fn register_reading(engine: &mut Engine) {
     engine
-        .register_fn("to_string", |archive: Handle| archive.document.borrow().label().to_string())
+        .register_fn("to_string", |archive: Handle| archive.editor.borrow().label().to_string())
         .register_fn("select", |archive: Handle, selector: &str| throw(archive.select(selector)))
         .register_fn("maps", |archive: Handle| {
             let mut maps = Vec::new();
             throw(
-                list_maps(&archive.document.borrow(), "", &mut maps)
+                list_maps(&archive.document(), "", &mut maps)
                     .and_then(|()| to_dynamic(maps.into())),
             )
         })
         .register_fn("has", |archive: Handle, selector: &str| {
-            throw(archive.document.borrow().select(selector).map(|found| !found.is_empty()))
+            let has = |it: Excerpt<'_>| Ok(!it.document.select(&it.selector(selector))?.is_empty());
+            throw(archive.editor.borrow_mut().read(selector, has))
         })
         .register_fn("decode", |archive: Handle, selector: &str| {
             archive.read(selector, |entry| to_dynamic(entry.decode()?))
@@ -105,43 +113,48 @@ fn register_editing(engine: &mut Engine) {
         archive.file(path).and_then(|file| archive.add(file, options))
     });
     with_options!(engine, "add_data", |archive, name: &str, data: Dynamic; options| {
-        to_bytes(data).and_then(|bytes| archive.add(NewFile::new(name, bytes), options))
+        to_bytes(data).and_then(|bytes| {
+            let mut file = NewFile::new(name, bytes);
+            file.is_trusted = true;
+            archive.add(file, options)
+        })
     });
     with_options!(engine, "replace", |archive, selector: &str, path: &str; options| {
         archive.file(path).and_then(|mut file| {
             file.raw = parse::<Placing>(options.into())?.raw;
-            archive.edit(|document| document.replace(selector, &file))
+            archive.edit_lump(selector, |document, selector| document.replace(selector, &file))
         })
     });
     engine
         .register_fn("replace_data", |archive: Handle, selector: &str, data: Dynamic| {
             let mut file = NewFile::new("data", throw(to_bytes(data))?);
             file.raw = true;
-            throw(archive.edit(|document| document.replace(selector, &file)))
+            throw(
+                archive.edit_lump(selector, |document, selector| document.replace(selector, &file)),
+            )
         })
         .register_fn("encode", |archive: Handle, selector: &str, value: Dynamic| {
-            throw(archive.edit(|document| {
-                let ((route, index), value) = (document.select_lump(selector)?, parse(value)?);
-                document.edit_at(&route, |document| document.encode(index, value))
+            let value: Json = throw(parse(value))?;
+            throw(archive.edit_lump(selector, |document, selector| {
+                let (route, index) = document.select_lump(selector)?;
+                document.edit_at(&route, |document| document.encode(index, value.clone()))
             }))
         })
         .register_fn("set", |archive: Handle, selector: &str, key: &str, value: Dynamic| {
-            throw(archive.edit(|document| {
-                let value = match parse(value)? {
-                    Json::String(text) => text,
-                    other => other.to_string(),
-                };
-                document.set(selector, None, key, Some(&value))
-            }))
+            let value = match throw(parse(value))? {
+                Json::String(text) => text,
+                other => other.to_string(),
+            };
+            throw(archive.edit_lump(selector, |it, lump| it.set(lump, None, key, Some(&value))))
         })
         .register_fn("unset", |archive: Handle, selector: &str, key: &str| {
-            throw(archive.edit(|document| document.set(selector, None, key, None)))
+            throw(archive.edit_lump(selector, |it, lump| it.set(lump, None, key, None)))
         })
         .register_fn("remove", |archive: Handle, selector: &str| {
-            throw(archive.edit(|document| Ok(document.remove(&[selector])? as i64)))
+            throw(archive.edit_lump(selector, |it, lump| Ok(it.remove(&[lump])? as i64)))
         })
         .register_fn("rename", |archive: Handle, selector: &str, name: &str| {
-            throw(archive.edit(|document| document.rename(selector, name)))
+            throw(archive.edit_lump(selector, |it, lump| it.rename(lump, name)))
         })
         .register_fn("move", |archive: Handle, selector: &str, options: Map| {
             throw(archive.edit(|document| {
@@ -158,7 +171,10 @@ fn register_editing(engine: &mut Engine) {
             false => document.rename(selector, name).map(Dynamic::from),
         }))
     });
-    with_options!(engine, "merge", |archive, later: Handle; options| archive.merge(&later, options));
+    with_options!(engine, "merge", |archive, later: Handle; options| archive.merge(&[later], options));
+    with_options!(engine, "merge", |archive, later: Array; options| {
+        handles(later).and_then(|later| archive.merge(&later, options))
+    });
     with_options!(engine, "convert", |archive, kind: &str; options| {
         archive.edit(|document| {
             let container = document.dispatcher().registry().container_for(format!("archive.{kind}").as_ref())?;
@@ -190,7 +206,17 @@ impl Handle {
         document: Document,
         path: PathBuf,
     ) -> Dynamic {
-        Dynamic::from(Self { session: session.clone(), document: Rc::new(document.into()), path })
+        let version = Rc::new(session.borrow().version(&path).into());
+        let editor = Rc::new(Editor::new(document).into());
+        Dynamic::from(Self { session: session.clone(), editor, path, version })
+    }
+
+    pub(crate) fn document(&self) -> Document {
+        self.editor.borrow_mut().document().clone()
+    }
+
+    pub(crate) fn set_document(&self, document: Document) {
+        self.editor.replace(Editor::new(document));
     }
 
     fn file(&self, path: &str) -> Result<NewFile> {
@@ -198,35 +224,30 @@ impl Handle {
     }
 
     fn edit<T>(&self, change: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
-        change(&mut self.document.borrow_mut())
+        change(self.editor.borrow_mut().document_mut())
     }
 
-    fn read<T>(&self, selector: &str, read: impl FnOnce(Entry<'_>) -> Result<T>) -> Outcome<T> {
-        let document = self.document.borrow();
-        throw(
-            document
-                .select_lump(selector)
-                .and_then(|(route, index)| read(document.follow(&route)?.entry(index))),
-        )
+    /// For a change to no more than a selector matches, which it gets as the document knows it.
+    fn edit_lump<T>(
+        &self,
+        selector: &str,
+        change: impl Fn(&mut Document, &str) -> Result<T>,
+    ) -> Result<T> {
+        self.editor.borrow_mut().edit(selector, |excerpt| {
+            let selector = excerpt.selector(selector);
+            change(excerpt.document, &selector)
+        })
+    }
+
+    fn read<T>(&self, selector: &str, read: impl Fn(Entry<'_>) -> Result<T>) -> Outcome<T> {
+        throw(self.editor.borrow_mut().read(selector, |excerpt| {
+            let (route, index) = excerpt.document.select_lump(&excerpt.selector(selector))?;
+            read(excerpt.document.follow(&route)?.entry(index))
+        }))
     }
 
     fn select(&self, selector: &str) -> Result<Dynamic> {
-        let (outer, mut lumps) = (self.document.borrow(), Vec::new());
-        for together in outer.select(selector)?.chunk_by(|one, next| one.route == next.route) {
-            let document = outer.follow(&together[0].route)?;
-            let prefix: String =
-                together[0].route.iter().map(|index| format!("@{index}/")).collect();
-            for entry in together
-                .iter()
-                .flat_map(|found| found.lumps.clone())
-                .map(|index| document.entry(index))
-            {
-                let mut lump = entry.describe();
-                lump["selector"] = format!("{prefix}@{}", entry.index()).into();
-                lumps.push(lump);
-            }
-        }
-        to_dynamic(lumps.into())
+        to_dynamic(self.editor.borrow_mut().read(selector, |it| describe_all(&it, selector))?)
     }
 
     fn add(&self, mut file: NewFile, options: Map) -> Result<()> {
@@ -235,15 +256,15 @@ impl Handle {
         options.anchor = placing.anchor()?;
         options.namespace = placing.namespace.as_deref().map(str::parse).transpose()?;
         (options.name, options.inside, file.raw) = (placing.name, placing.inside, placing.raw);
-        self.edit(|document| document.add(vec![file], &options))
+        self.editor.borrow_mut().add(file, &options)
     }
 
-    fn merge(&self, later: &Self, options: Map) -> Result<Dynamic> {
-        let both = [self, later].map(|handle| handle.document.borrow().clone());
-        let (dispatcher, container) = (both[0].dispatcher().clone(), both[0].archive().container());
+    fn merge(&self, later: &[Self], options: Map) -> Result<Dynamic> {
+        let all: Vec<_> = [self].into_iter().chain(later).map(Self::document).collect();
+        let (dispatcher, container) = (all[0].dispatcher().clone(), all[0].archive().container());
         let (merged, overrides) =
-            dispatcher.merge(both.into(), container, parse::<Saving>(options.into())?.lossy)?;
-        self.document.replace(merged);
+            dispatcher.merge(all, container, parse::<Saving>(options.into())?.lossy)?;
+        self.set_document(merged);
         to_dynamic(overrides.iter().map(|it| json!({ "name": it.name, "part": it.part })).collect())
     }
 
@@ -251,13 +272,42 @@ impl Handle {
         let Saving { level, compact, lossy } = throw(parse(options.into()))?;
         let mut session = self.session.borrow_mut();
         let path = path.map_or_else(|| self.path.clone(), |path| session.resolve(path));
-        let mut document = self.document.borrow().clone();
+        let is_own = real_path(&path).ok() == real_path(&self.path).ok();
+        if is_own && session.version(&path) != self.version.get() {
+            let error = Error::invalid("the script has written it since this archive was opened")
+                .advise("saving this would undo that, so open it once, or open it again");
+            return throw(Err(error.within(path.display())));
+        }
+        let mut document = self.document();
         throw(document.ensure_may_be_saved_as(&path))?;
         throw(document.convert_for(&path, lossy))?;
         let mut options = WriteOptions::default();
         (options.level, options.compact) = (level, compact);
-        throw(session.write(path, Content::Archive(document.into(), options), call.call_position()))
+        throw(session.write(
+            path,
+            Content::Archive(document.into(), options),
+            call.call_position(),
+        ))?;
+        self.version.set(self.version.get() + Version::from(is_own));
+        Ok(())
     }
+}
+
+fn describe_all(excerpt: &Excerpt<'_>, selector: &str) -> Result<Json> {
+    let (found, mut lumps) = (excerpt.document.select(&excerpt.selector(selector))?, Vec::new());
+    for together in found.chunk_by(|one, next| one.route == next.route) {
+        let document = excerpt.document.follow(&together[0].route)?;
+        for index in together.iter().flat_map(|found| found.lumps.clone()) {
+            let mut route = [&together[0].route[..], &[index]].concat();
+            route[0] = excerpt.index_in_whole(route[0]);
+            let mut lump = document.entry(index).describe();
+            lump["index"] = route[route.len() - 1].into();
+            lump["selector"] =
+                Vec::from_iter(route.iter().map(|it| format!("@{it}"))).join("/").into();
+            lumps.push(lump);
+        }
+    }
+    Ok(lumps.into())
 }
 
 impl Placing {

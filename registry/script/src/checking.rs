@@ -44,7 +44,7 @@ impl Codes {
 
 pub(crate) fn check(archive: &Handle, options: Map) -> Result<Dynamic> {
     let (Options { allow, deny, baseline }, document) =
-        (parse(options.into())?, archive.document.borrow());
+        (parse(options.into())?, archive.document());
     let mut policy = CheckPolicy::new(document.dispatcher(), allow.as_slice(), deny.as_slice())?;
     if let Some(path) = baseline {
         let file = archive.session.borrow().file(&path)?;

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeSet, fs, path, rc::Rc};
 
-use lumpkit_core::{Result, ResultExt, text};
+use lumpkit_core::{Result, ResultExt};
 use rhai::{Array, Engine, NativeCallContext};
 
 use crate::{
@@ -24,6 +24,7 @@ pub(crate) fn register(engine: &mut Engine, session: &Rc<RefCell<Session>>) {
     });
     with_path("create", |session, path| {
         let path = session.borrow().resolve(path);
+        session.borrow().watch(&path);
         let document = session.borrow().dispatcher.create(&path)?;
         Ok(Handle::dynamic(session, document, path))
     });
@@ -38,10 +39,7 @@ pub(crate) fn register(engine: &mut Engine, session: &Rc<RefCell<Session>>) {
         Ok(session.borrow().exists(&path)?.into())
     });
     with_path("files", |session, folder| Ok(files(&session.borrow(), folder)?.into()));
-    with_path("read_text", |session, path| {
-        let file = session.borrow().file(path)?;
-        Ok(text::utf8(&file.data.bytes()?).within(path)?.into())
-    });
+    with_path("read_text", |session, path| Ok(session.borrow().read_text(path)?.into()));
     with_path("from_shell", |_, path| Ok(path::absolute(path)?.to_string_lossy().as_ref().into()));
 
     let shared = session.clone();

@@ -5,14 +5,17 @@
 
 mod archive;
 mod checking;
+mod ending;
 mod files;
 mod modules;
+mod nesting;
 mod operations;
 mod session;
 mod values;
 
 use std::{
     cell::RefCell,
+    panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
     rc::Rc,
 };
@@ -25,6 +28,9 @@ use crate::{
     modules::{Modules, read_source},
     session::Session,
 };
+
+/// The stack that is enough for any value that a script can nest before it is stopped.
+pub const STACK_SIZE: usize = 256 << 20;
 
 const OPERATIONS: u64 = 50_000_000;
 const CALL_DEPTH: usize = 48;
@@ -52,6 +58,7 @@ pub struct Script {
 pub struct Pending {
     script: PathBuf,
     session: Session,
+    status: u8,
 }
 
 impl Script {
@@ -99,14 +106,22 @@ impl Script {
     }
 
     /// Runs the script. An error gives its line.
+    ///
+    /// Rhai recurses through a script's values, so give it a thread of [`STACK_SIZE`].
     pub fn run(&self, dispatcher: &Dispatcher) -> Result<Pending> {
         let source = read_source(&self.path).within(self.path.display())?;
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let session = Rc::new(RefCell::new(Session::new(dispatcher, folder)));
-        let engine = self.engine(folder, &session);
-        engine.run(&source).map_err(|error| explain(*error)).within(self.path.display())?;
-        let session = session.replace(Session::new(dispatcher, folder));
-        Ok(Pending { script: self.path.clone(), session })
+        let mut engine = self.engine(folder, &session);
+        let status = ending::register(&mut engine);
+        let ran = panic::catch_unwind(AssertUnwindSafe(|| engine.run(&source)));
+        let ran = ran.unwrap_or_else(|_| Err("Rhai cannot run this script".into()));
+        let mut session = session.replace(Session::new(dispatcher, folder));
+        match status.get() {
+            0 => ran.map_err(|error| explain(*error)).within(self.path.display())?,
+            _ => session = Session::new(dispatcher, folder),
+        }
+        Ok(Pending { script: self.path.clone(), session, status: status.get() })
     }
 
     fn engine(&self, folder: &Path, session: &Rc<RefCell<Session>>) -> Engine {
@@ -131,6 +146,7 @@ impl Script {
         let mut constants = Module::new();
         constants.set_var("args", self.arguments.iter().map(Into::into).collect::<Array>());
         engine.register_global_module(constants.into());
+        nesting::register(&mut engine);
         files::register(&mut engine, session);
         archive::register(&mut engine, &self.methods);
         operations::register(&mut engine, &self.operations);
@@ -144,9 +160,18 @@ impl Pending {
         self.session.output_paths()
     }
 
+    /// What the script gave to `exit`, or 0. With any other status it has failed, and has no files.
+    pub fn status(&self) -> u8 {
+        self.status
+    }
+
     /// Writes every file beside its target, and only then puts them all in place.
     pub fn commit(self) -> Result<()> {
-        self.session.commit().within(self.script.display())
+        let committed = match self.status {
+            0 => self.session.commit(),
+            status => Err(Error::invalid(format_args!("it ended with status {status}"))),
+        };
+        committed.within(self.script.display())
     }
 }
 

@@ -77,7 +77,7 @@ fn register_for<T: Clone + 'static>(
         .register_fn(&name, move |call: Call<'_>, receiver: T| method(call, receiver, Map::new()));
 }
 
-fn handles(values: Array) -> Result<Vec<Handle>> {
+pub(crate) fn handles(values: Array) -> Result<Vec<Handle>> {
     let handle = |value: Dynamic| {
         let found = value.type_name();
         let other = || Error::invalid(format_args!("give archives from `open`, and not {found}"));
@@ -99,7 +99,7 @@ fn invoke(command: &Command, inputs: &[Handle], mut options: Map, at: Position) 
         }
     };
     let output = output.map(parse::<String>).transpose()?.map(|path| session.resolve(&path));
-    let documents = inputs.iter().map(|handle| handle.document.borrow().clone()).collect();
+    let documents = inputs.iter().map(Handle::document).collect();
     let options: Json = parse(options.into())?;
     let outcome = command.invoke(documents, options, &session.folder, output.as_deref())?;
     if let Some(error) = outcome.shortfall {
@@ -117,7 +117,7 @@ fn invoke(command: &Command, inputs: &[Handle], mut options: Map, at: Position) 
         session.write(path, content, at)?;
     }
     if let Some(edited) = outcome.edited {
-        first.document.replace(edited);
+        first.set_document(edited);
     }
     to_dynamic(outcome.value)
 }

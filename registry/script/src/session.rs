@@ -1,17 +1,32 @@
 //! What one run of a script has loaded, and what it wants written.
 
-use std::path::{self, Path, PathBuf};
+use std::{
+    cell::RefCell,
+    collections::{BTreeSet, HashMap},
+    path::{self, Path, PathBuf},
+};
 
 use indexmap::IndexMap;
-use lumpkit_core::{Data, Error, Result, WriteOptions};
-use lumpkit_dispatch::{Destination, Dispatcher, Document, NewFile, PendingFile, Staged};
+use lumpkit_core::{Data, Error, Result, ResultExt, WriteOptions, text};
+use lumpkit_dispatch::{
+    Destination, Dispatcher, Document, NewFile, PendingFile, Snapshot, Staged, real_path,
+};
 
 pub(crate) struct Session {
     pub(crate) dispatcher: Dispatcher,
     pub(crate) folder: PathBuf,
     /// By absolute path. A later save of a path takes the earlier one's place.
     outputs: IndexMap<PathBuf, Output>,
+    /// The same paths, so that those in a folder are together.
+    sorted: BTreeSet<PathBuf>,
+    /// By real path, the path that a file was first written by, and how often it has been.
+    writes: HashMap<PathBuf, (PathBuf, Version)>,
+    /// By real path, what each file held when the script first asked.
+    seen: RefCell<HashMap<PathBuf, Snapshot>>,
 }
+
+/// How many times the script has written a file.
+pub(crate) type Version = usize;
 
 struct Output {
     path: PathBuf,
@@ -27,11 +42,37 @@ pub(crate) enum Content {
 
 impl Session {
     pub(crate) fn new(dispatcher: &Dispatcher, folder: &Path) -> Self {
-        Self { dispatcher: dispatcher.clone(), folder: folder.into(), outputs: IndexMap::new() }
+        let (outputs, sorted, writes, seen) = Default::default();
+        Self {
+            dispatcher: dispatcher.clone(),
+            folder: folder.into(),
+            outputs,
+            sorted,
+            writes,
+            seen,
+        }
     }
 
+    /// A file that has been written keeps the spelling that it was written by.
     pub(crate) fn resolve(&self, path: &str) -> PathBuf {
-        self.folder.join(path)
+        self.respell(self.folder.join(path))
+    }
+
+    fn respell(&self, path: PathBuf) -> PathBuf {
+        let real = (!self.writes.is_empty()).then(|| real_path(&path).ok()).flatten();
+        real.and_then(|real| self.writes.get(&real)).map_or(path, |(first, _)| first.clone())
+    }
+
+    pub(crate) fn version(&self, path: &Path) -> Version {
+        let writes = real_path(path).ok().and_then(|real| self.writes.get(&real));
+        writes.map_or(0, |&(_, version)| version)
+    }
+
+    /// Has the script fail if it writes a file that another program has changed since now.
+    pub(crate) fn watch(&self, path: &Path) {
+        if let Ok(real) = real_path(path) {
+            self.seen.borrow_mut().entry(real).or_insert_with(|| Snapshot::of(path));
+        }
     }
 
     pub(crate) fn write(
@@ -40,7 +81,11 @@ impl Session {
         content: Content,
         position: rhai::Position,
     ) -> Result<()> {
-        self.outputs.insert(path::absolute(&path)?, Output { path, content, position });
+        let (path, version) = self.writes.entry(real_path(&path)?).or_insert((path, 0));
+        *version += 1;
+        self.sorted.insert(path::absolute(&path)?);
+        self.outputs
+            .insert(path::absolute(&path)?, Output { path: path.clone(), content, position });
         Ok(())
     }
 
@@ -50,6 +95,7 @@ impl Session {
     }
 
     pub(crate) fn open(&self, path: &Path) -> Result<Document> {
+        self.watch(path);
         match self.written(path) {
             Some(Content::Archive(document, _)) => Ok((**document).clone()),
             Some(Content::Bytes(data)) => self.dispatcher.open_data(path, data.clone()),
@@ -65,8 +111,11 @@ impl Session {
     /// The files at or below a path that the script has written or removed.
     pub(crate) fn pending_below(&self, path: &Path) -> Result<Vec<PendingFile>> {
         let (root, mut files) = (path::absolute(path)?, Vec::new());
-        let is_near = |it: &PathBuf| it.starts_with(&root) || root.starts_with(it);
-        for (target, output) in self.outputs.iter().filter(|(target, _)| is_near(target)) {
+        let below = self.sorted.range(root.clone()..).take_while(|it| it.starts_with(&root));
+        let near = root.ancestors().skip(1).chain(below.map(PathBuf::as_path));
+        let mut near: Vec<_> = near.filter_map(|it| self.outputs.get_full(it)).collect();
+        near.sort_by_key(|&(order, ..)| order);
+        for (_, target, output) in near {
             match &output.content {
                 Content::Archive(document, _) => match document.pending_files_in(&output.path)? {
                     Some(changed) => files.extend(changed),
@@ -81,6 +130,7 @@ impl Session {
     }
 
     pub(crate) fn exists(&self, path: &Path) -> Result<bool> {
+        self.watch(path);
         if self.written(path).is_some() {
             return Ok(true);
         }
@@ -102,6 +152,11 @@ impl Session {
             }
             None => NewFile::open(&path),
         }
+    }
+
+    pub(crate) fn read_text(&self, path: &str) -> Result<String> {
+        self.watch(&self.resolve(path));
+        Ok(text::utf8(&self.file(path)?.data.bytes()?).within(path)?.into())
     }
 
     pub(crate) fn output_paths(&self) -> impl Iterator<Item = &Path> {
@@ -134,9 +189,10 @@ impl Session {
                     continue;
                 }
             };
-            files.push(staged.map_err(|it| crate::at(Error::new(it.kind(), it), position))?);
+            let staged = staged.map_err(|it| crate::at(Error::new(it.kind(), it), position))?;
+            let seen = self.seen.borrow_mut().remove(&real_path(&path)?);
+            files.push(seen.into_iter().fold(staged, Staged::replacing));
         }
-        folders.into_iter().try_for_each(Destination::commit)?;
-        files.into_iter().try_for_each(Staged::commit)
+        Staged::commit_all(files, folders)
     }
 }

@@ -29,6 +29,9 @@ fn ensure_shallow(value: &Dynamic, depth: usize) -> Result<()> {
     if depth > crate::EXPRESSION_DEPTH {
         return Err(Error::invalid("the value nests too deeply"));
     }
+    if value.is_fnptr() {
+        return Err(Error::invalid("the value holds a function, and only data can be given here"));
+    }
     let inner = |item| ensure_shallow(item, depth + 1);
     match (value.as_array_ref(), value.as_map_ref()) {
         (Ok(items), _) => items.iter().try_for_each(|item| ensure_shallow(item, depth + 1)),

@@ -28,7 +28,9 @@ fn key(name: NameField<12>) -> Vec<u8> {
 
 impl Format for Acorn {
     fn info(&self) -> FormatInfo {
-        FormatInfo::new("acorn-sprites", "Acorn RISC OS sprite file").with_extension("ff9")
+        FormatInfo::new("acorn-sprites", "Acorn RISC OS sprite file")
+            .with_extension("ff9")
+            .with_keys(&[EXPORTED])
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {

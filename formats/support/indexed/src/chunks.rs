@@ -5,6 +5,9 @@ pub(crate) const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// ZDoom's chunk of offsets: two big-endian 32-bit numbers.
 pub(crate) const GRAB: [u8; 4] = *b"grAb";
 
+/// The empty chunk that marks an image as a mask.
+pub(crate) const ALPHA: [u8; 4] = *b"alPh";
+
 /// The private chunk that keeps the indices of an image that an indexed PNG cannot hold. Its
 /// last letter is a capital, which tells editors to drop it when they change the pixels.
 pub(crate) const INDICES: [u8; 4] = *b"inDX";

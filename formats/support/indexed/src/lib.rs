@@ -16,6 +16,7 @@ mod chunks;
 mod colour;
 mod image;
 mod matching;
+mod other_files;
 mod palette;
 mod read;
 mod write;

@@ -8,7 +8,7 @@ use png::{ColorType, Decoder, Transformations};
 
 use crate::{
     Image, Moved, Palette,
-    chunks::{self, INDICES, SIGNATURE, chunks},
+    chunks::{self, ALPHA, INDICES, SIGNATURE, chunks},
     colour::{entry, rgb},
     matching::Matcher,
 };
@@ -20,13 +20,14 @@ thread_local! {
 /// A decoded PNG, not yet matched to a palette.
 #[derive(Debug, Clone)]
 pub struct Png {
-    width: usize,
-    offsets: Option<(i32, i32)>,
-    samples: Samples,
+    pub(crate) width: usize,
+    pub(crate) offsets: Option<(i32, i32)>,
+    pub(crate) has_alpha_chunk: bool,
+    pub(crate) samples: Samples,
 }
 
 #[derive(Debug, Clone)]
-enum Samples {
+pub(crate) enum Samples {
     Indexed { table: Vec<[u8; 4]>, indices: Vec<u8> },
     True { colours: Vec<[u8; 4]>, indices: Option<Vec<u8>> },
 }
@@ -52,7 +53,19 @@ impl Png {
             None => read_any(file, width, height)
                 .map_err(|cause| Error::malformed(format_args!("the PNG is damaged: {cause}")))?,
         };
-        Ok(Self { width, offsets: chunks::offsets(file), samples })
+        let has_alpha_chunk = chunks(file).any(|chunk| chunk.kind == ALPHA);
+        Ok(Self { width, offsets: chunks::offsets(file), has_alpha_chunk, samples })
+    }
+
+    /// Whether it has an `alPh` chunk, by which its colours stand for degrees of opacity.
+    pub fn has_alpha_chunk(&self) -> bool {
+        self.has_alpha_chunk
+    }
+
+    /// The index of every pixel, row after row, if it is indexed.
+    pub fn indices(&self) -> Option<&[u8]> {
+        let Samples::Indexed { indices, .. } = &self.samples else { return None };
+        Some(indices)
     }
 
     /// Its width in pixels.

@@ -6,7 +6,7 @@ use lumpkit_core::{
     Context, Finding, Need, Reference, ReferenceKind, Relation, Severity, ShortName, code,
     load::{Family, Game},
 };
-use lumpkit_lexer::{Kind, Mark, Token, Tokens, encoding_problem, suggest};
+use lumpkit_lexer::{Kind, Mark, Token, Tokens, encoding_problem, no_break_space, suggest};
 
 use crate::{Cursor, Language, Reading, words::could_be_a_name};
 
@@ -89,6 +89,7 @@ impl<'c> Reader<'c> {
             self.report(Finding::error(message), span);
         }
         self.is_lost = !self.reading.findings.is_empty();
+        self.reading.findings.extend(no_break_space(&tokens).map(|it| it.with_code(code::SYNTAX)));
         (language.read)(&mut self, Cursor(&tokens));
         tokens.iter().filter(|token| token.kind() == Kind::Quoted).for_each(|it| self.mention(it));
         self.reading

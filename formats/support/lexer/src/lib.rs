@@ -21,6 +21,6 @@ mod token;
 pub use edits::{Edits, Step, align};
 pub use game::Game;
 pub use lumpkit_core::text::{Lines, nearest};
-pub use report::{encoding_problem, error_at, lost_bytes, one_of, suggest};
+pub use report::{encoding_problem, error_at, lost_bytes, no_break_space, one_of, suggest};
 pub use scan::{Mark, Syntax, Tokens};
 pub use token::{Kind, Token, quote, word_or_quote};

@@ -6,6 +6,8 @@ use lumpkit_core::{
     text::{Printable, nearest, position},
 };
 
+use crate::{Kind, Token};
+
 /// Adds the [`nearest`] candidate to a finding, if one is near.
 pub fn suggest<'a>(
     finding: Finding,
@@ -53,6 +55,16 @@ pub fn encoding_problem(text: &[u8]) -> Option<Finding> {
         Finding::error("the text is UTF-16, which engines do not read")
             .with_help("save it as UTF-8")
     })
+}
+
+/// A warning of the first no-break space outside quotes and comments. Web pages and word processors
+/// put them in, and engines take one for a letter.
+pub fn no_break_space<'t>(tokens: impl IntoIterator<Item = &'t Token>) -> Option<Finding> {
+    const SPACE: &str = "\u{a0}";
+    let mut words = tokens.into_iter().filter(|token| token.kind() == Kind::Word);
+    let start = words.find_map(|word| Some(word.span().start + word.raw().find(SPACE)?))?;
+    let finding = Finding::warning("this is a no-break space, which engines take for a letter");
+    Some(finding.with_help("type an ordinary space").spanning(start..start + SPACE.len()))
 }
 
 /// The loss to report if text that was made from a model shows that its source was not UTF-8.

@@ -5,6 +5,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
+use super::Lookups;
 use crate::{
     Archive, Data, Finding, Limit, Limits, Lump, Outline, Properties, Registry, Result, ShortName,
     load::{Layer, Loaded, LoadedFile, LoadedLump, Setup, Source},
@@ -22,6 +23,7 @@ pub struct Scope {
     pub(super) limits: Limits,
     options: BTreeMap<String, String>,
     pub(super) file: Option<PathBuf>,
+    lookups: Option<Lookups>,
     shared: Mutex<Shared>,
 }
 
@@ -53,7 +55,18 @@ impl Scope {
     pub fn fork(&self) -> Self {
         let (layers, options) = (self.layers.clone(), self.options.clone());
         let (registry, file) = (self.registry.clone(), self.file.clone());
-        Self { layers, registry, options, file, ..Self::new(self.limits) }
+        let lookups = self.lookups.clone();
+        Self { layers, registry, options, file, lookups, ..Self::new(self.limits) }
+    }
+
+    /// Has it and its forks record what is looked up.
+    #[doc(hidden)]
+    pub fn with_lookups(self, lookups: Lookups) -> Self {
+        Self { lookups: Some(lookups), ..self }
+    }
+
+    pub(super) fn record(&self, name: Option<ShortName>) {
+        self.lookups.iter().for_each(|lookups| lookups.record(name));
     }
 
     /// Loads an archive on top, where its lumps hide earlier ones of the same name.
@@ -123,6 +136,7 @@ impl Scope {
 
     /// The top archive and its outline.
     pub fn top(&self) -> Option<(&Archive, &Outline)> {
+        self.record(None);
         self.layers.last().map(|top| (&top.layer.0, &top.layer.1))
     }
 

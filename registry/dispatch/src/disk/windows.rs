@@ -38,7 +38,7 @@ pub(crate) fn ensure_not_in_use(target: &Path) -> io::Result<()> {
 fn replace_in_two_steps(new: &Path, target: &Path) -> io::Result<()> {
     let mut prefix = target.file_name().unwrap_or_default().to_owned();
     prefix.push(".");
-    let folder = super::make_parent(target)?;
+    let folder = super::parent_of(target);
     let mut builder = Builder::new();
     builder.prefix(&prefix).suffix(".old");
     let mut old = builder.make_in(folder, |aside| fs::rename(target, aside))?.into_temp_path();
@@ -66,4 +66,26 @@ fn patiently(attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
 
 fn is_refusal(error: &io::Error) -> bool {
     matches!(error.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION))
+}
+
+/// Opens a file that no other process can open, and that goes when it is closed.
+pub(super) fn try_lock(path: &Path) -> io::Result<File> {
+    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    let open = || {
+        let mut options = File::options();
+        options.create(true).append(true).share_mode(0).custom_flags(DELETE_ON_CLOSE).open(path)
+    };
+    // Access is also denied for the instant in which the last holder's file is being removed.
+    let mut waits = WAITS_IN_MILLISECONDS[..3].iter();
+    loop {
+        let error = match open() {
+            Err(error) if is_refusal(&error) => error,
+            opened => return opened,
+        };
+        match (error.raw_os_error(), waits.next()) {
+            (Some(ERROR_SHARING_VIOLATION), _) => return Err(io::ErrorKind::WouldBlock.into()),
+            (_, Some(&wait)) => thread::sleep(Duration::from_millis(wait)),
+            (_, None) => return Err(error),
+        }
+    }
 }

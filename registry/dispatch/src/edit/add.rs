@@ -4,6 +4,7 @@ use lumpkit_core::{
     Archive, Candidate, Data, Error, Lump, Name, Namespace, Properties, Result, ResultExt, Role,
 };
 
+use super::dependents::{Meanings, provides};
 use crate::{Anchor, Document, NewFile, folder::apply_amendments};
 
 /// Choices for [`Document::add`].
@@ -56,7 +57,7 @@ impl Document {
         }
         let anchored_in = anchored_in.filter(|&found| found != Namespace::Global);
 
-        let (mut lumps, mut amendments) = (Vec::new(), Vec::new());
+        let (mut lumps, mut amendments, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
         for together in files.chunk_by(|one, next| one.raw == next.raw) {
             let path_of = |file| {
                 self.path_for(file, options.name.as_deref(), options.namespace.or(anchored_in))
@@ -71,10 +72,44 @@ impl Document {
                     &mut named,
                     &Properties::default(),
                 )?);
+                for (lump, file) in named.iter().zip(together) {
+                    hidden.extend(self.inspect_new(lump, file).within(self.label())?);
+                }
             }
             lumps.append(&mut named);
         }
 
+        let before = self.clone();
+        let meanings = Meanings::before_changing(hidden.into_iter().map(|at| before.entry(at)))?;
+        self.keeping_meanings(meanings, |it| it.insert(lumps, amendments, at, anchored_in))?;
+        self.warn_of_repeated_maps(before.outline());
+        Ok(())
+    }
+
+    /// Refuses a file that would be a broken lump. If other lumps look the new one up, it gives
+    /// the index of the one that they looked up until now.
+    fn inspect_new(&self, lump: &Lump, file: &NewFile) -> Result<Option<usize>> {
+        let (head, has_paths) =
+            (lump.data.head(Candidate::HEAD_LEN)?, self.archive().capabilities().has_paths);
+        let mut candidate = Candidate::at_path(&lump.name, lump.data.len(), &head);
+        candidate.path = candidate.path.filter(|_| has_paths);
+        if lump.data.same_bytes(&file.data)? {
+            self.ensure_may_stay(&candidate, file)?;
+        }
+        let is_provider = candidate.namespace == Namespace::Global
+            && provides(self.dispatcher.registry().detect(&candidate));
+        let outline = is_provider.then(|| self.scope().top()).flatten().map(|(_, outline)| outline);
+        Ok(outline.and_then(|outline| outline.find(Namespace::Global, candidate.name)))
+    }
+
+    fn insert(
+        &mut self,
+        lumps: Vec<Lump>,
+        amendments: Vec<Lump>,
+        at: Option<usize>,
+        anchored_in: Option<Namespace>,
+    ) -> Result<()> {
+        let (dispatcher, container) = (self.dispatcher.clone(), self.archive().container());
         self.edit(|archive| {
             let mut admitted = archive.clone();
             container.admit(&mut admitted, lumps.clone(), dispatcher.limits())?;
@@ -137,7 +172,12 @@ impl Document {
         if let Some(container) = format.container() {
             let outline =
                 container.read(data, self.dispatcher.limits()).within(file_name)?.outline();
-            return Ok(if outline.maps.is_empty() { Namespace::Global } else { Namespace::Maps });
+            // Engines read nothing but the one map from a file in `maps/`.
+            let is_map = match (&outline.maps[..], self.archive().capabilities().has_paths) {
+                ([only], true) => only.lumps.len() == outline.places.len(),
+                (maps, has_paths) => !has_paths && !maps.is_empty(),
+            };
+            return Ok(if is_map { Namespace::Maps } else { Namespace::Global });
         }
         // A WAD has no folders for these, and its codecs know a global lump by name.
         let namespace = format.format().default_namespace_of(&candidate);

@@ -2,6 +2,7 @@
 
 use lumpkit_core::{Error, Namespace, Result, Role};
 
+use super::dependents::Meanings;
 use crate::{Anchor, Document, Entry, Match, folder::move_in_manifest, select::extent};
 
 impl Document {
@@ -12,13 +13,16 @@ impl Document {
         // From the end, so that the indices of the rest still hold.
         for together in found.chunk_by(|one, next| one.route == next.route).rev() {
             edited.edit_at(&together[0].route, |document| {
+                let going = together.iter().map(|found| document.entry(found.lumps.start));
+                let meanings = Meanings::before_changing(going)?;
                 document.edit(|archive| {
                     let mut is_kept = vec![true; archive.lumps.len()];
                     together.iter().for_each(|found| is_kept[found.lumps.clone()].fill(false));
                     let mut is_kept = is_kept.into_iter();
                     archive.lumps.retain(|_| is_kept.next().unwrap_or(true));
                     Ok(())
-                })
+                })?;
+                meanings.warn(document)
             })?;
         }
         *self = edited;

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use lumpkit_core::{Archive, Error, Name, Namespace, Result, Role, ShortName, paths};
 
-use super::pattern::{Renaming, is_pattern};
+use super::{
+    dependents::Meanings,
+    pattern::{Renaming, is_pattern},
+};
 use crate::{Document, Entry, Match};
 
 /// A lump, and the whole name or path that it is to have.
@@ -74,6 +77,7 @@ impl Document {
         let before = self.clone();
         let map_files = moves.iter().map(|it| renamed_map_file(before.entry(it.index), &it.name));
         let map_files = map_files.collect::<Result<Vec<_>>>()?;
+        let meanings = Meanings::before_changing(moves.iter().map(|it| before.entry(it.index)))?;
         self.edit(|archive| {
             for (Move { index, name, .. }, map_file) in moves.iter().zip(map_files) {
                 rename_lump(archive, before.entry(*index), name)?;
@@ -83,7 +87,9 @@ impl Document {
                 true => ensure_distinct(&before, archive, moves),
                 false => Ok(()),
             }
-        })
+        })?;
+        self.warn_of_repeated_maps(before.outline());
+        meanings.warn(self)
     }
 }
 

@@ -1,10 +1,20 @@
 //! Replaces a lump or a map with a file's content.
 
-use std::ops::Range;
+use std::{ops::Range, ptr};
 
-use lumpkit_core::{Candidate, Error, Lump, Properties, Result, ResultExt};
+use lumpkit_core::{Candidate, Data, Error, Handler, Lump, Properties, Result, ResultExt};
 
+use super::{dependents::Meanings, intake::RAW_ADVICE};
 use crate::{Document, Entry, Match, NewFile, folder::Import};
+
+/// What becomes of a file that replaces a lump.
+enum Way<'d> {
+    AsItIs,
+    /// It is this format's editable form.
+    Converted(&'d Handler),
+    /// It is not known to be, and the codec will say what is wrong with it.
+    Tried(&'d Handler),
+}
 
 impl Document {
     /// Replaces a lump's content, converted to the lump's format. A map is replaced whole, by the
@@ -19,13 +29,17 @@ impl Document {
 
     fn replace_lump(&mut self, index: usize, file: &NewFile) -> Result<()> {
         let entry = self.entry(index);
-        let Some(import) = import_over(entry, file).map_err(|error| entry.locate(error))? else {
-            return self.store(index, file.data.clone(), Vec::new());
+        let edited = (!file.raw).then_some(entry);
+        let meanings = Meanings::before_changing(edited.into_iter())?;
+        let (data, amendments) = match way_over(entry, file).map_err(|error| entry.locate(error))? {
+            Way::AsItIs => (file.data.clone(), Vec::new()),
+            Way::Converted(format) => import_over(entry, format, file)?,
+            Way::Tried(format) => import_over(entry, format, file).map_err(|error| {
+                let id = format.info().id;
+                entry.locate(error.within(format_args!("as `{id}`")).suggest(RAW_ADVICE))
+            })?,
         };
-        let mut archive = self.archive().clone();
-        let amendments =
-            self.dispatcher.import_all(&mut archive, &[import], &Properties::default())?;
-        self.store(index, archive.lumps[index].data.clone(), amendments)
+        self.keeping_meanings(meanings, |it| it.store(index, data, amendments))
     }
 
     fn replace_map(&mut self, lumps: Range<usize>, file: &NewFile) -> Result<()> {
@@ -46,43 +60,58 @@ impl Document {
     }
 }
 
-/// How a file becomes the format of the lump that it replaces. `None` takes it as it is.
-fn import_over<'d>(entry: Entry<'d>, file: &NewFile) -> Result<Option<Import<'d>>> {
+fn way_over<'d>(entry: Entry<'d>, file: &NewFile) -> Result<Way<'d>> {
     if file.raw {
-        return Ok(None);
+        return Ok(Way::AsItIs);
     }
-    let head = file.data.head(Candidate::HEAD_LEN)?;
-    let mut candidate = entry.candidate(&head);
-    (candidate.path, candidate.len) = (Some(&file.file_name), file.data.len());
-    let old = entry.format()?;
-    let own =
-        old.filter(|old| old.codec().is_some_and(|codec| codec.adopt_file(&candidate).is_some()));
-    let adopter = entry.document().dispatcher.registry().adopter(&candidate);
-    let format = match old {
-        _ if own.is_some() => own,
-        // What is stored as PNG or WAV stays so.
-        Some(old)
-            if old.codec().is_none()
-                && !entry.data().is_empty()
-                && old.info().extension != "lmp" =>
-        {
-            None
+    let (document, head) = (entry.document(), file.data.head(Candidate::HEAD_LEN)?);
+    let mut as_lump = entry.candidate(&head);
+    as_lump.len = file.data.len();
+    let mut as_file = as_lump;
+    as_file.path = Some(&file.file_name);
+    let (old, registry) = (entry.format()?, document.dispatcher.registry());
+    let is_lump_of = |format| document.is_lump_of(format, &as_lump, file);
+    let holds_pictures = document.holds_only_pictures(as_lump.namespace);
+    let way = match old.map(|old| (old, old.codec())) {
+        Some((old, Some(codec))) if codec.adopt_file(&as_file).is_some() => Way::Converted(old),
+        Some((old, Some(_))) if is_lump_of(old) => Way::AsItIs,
+        Some((old, Some(_))) if old.info().is_text => {
+            let error = Error::invalid("the lump is text, and the file is UTF-16 or no text");
+            return Err(error.suggest(RAW_ADVICE).within(&file.file_name));
         }
-        None if entry.has_path() => None,
-        _ => adopter,
+        Some((old, Some(_))) => Way::Tried(old),
+        // What is stored as PNG or WAV stays so.
+        Some((old, None)) if !entry.data().is_empty() && old.info().extension != "lmp" => {
+            match holds_pictures {
+                true if !old.info().is_text && is_lump_of(old) => return Ok(Way::AsItIs),
+                true => registry.adopter(&as_file).map_or(Way::AsItIs, Way::Converted),
+                false => Way::AsItIs,
+            }
+        }
+        None if entry.has_path() => Way::AsItIs,
+        _ => registry.adopter(&as_file).map_or(Way::AsItIs, Way::Converted),
     };
-    let Some(format) = format else { return Ok(None) };
-    let mut import = Import::of_file(
-        entry.index(),
-        format,
-        &Lump::new(file.file_name.clone(), file.data.clone()),
-    );
-    // What an editor drops, such as a sprite's offsets, is kept from the old lump.
-    if let Some(codec) = own.and_then(|own| own.codec())
-        && let Ok(exported) = codec
-            .export_lump(&entry.read()?, &entry.document().scope().fork().context_of(entry.index()))
-    {
-        import.properties = exported.properties;
+    if matches!(way, Way::AsItIs) {
+        document.ensure_may_stay(&as_lump, file)?;
     }
-    Ok(Some(import))
+    Ok(way)
+}
+
+/// Gives the new bytes, and the other lumps that they need amended.
+fn import_over(entry: Entry<'_>, format: &Handler, file: &NewFile) -> Result<(Data, Vec<Lump>)> {
+    let (document, index) = (entry.document(), entry.index());
+    let mut import =
+        Import::of_file(index, format, &Lump::new(file.file_name.clone(), file.data.clone()));
+    // What an editor drops, such as a sprite's offsets, is kept from the old lump.
+    if let Some(codec) =
+        entry.format()?.filter(|old| ptr::eq(*old, format)).and_then(Handler::codec)
+        && let Ok(exported) =
+            codec.export_lump(&entry.read()?, &document.context_in(&document.scope().fork(), index))
+    {
+        (import.properties, import.original) = (exported.properties, Some(entry.data().clone()));
+    }
+    let mut archive = document.archive().clone();
+    let amendments =
+        document.dispatcher.import_all(&mut archive, &[import], &Properties::default())?;
+    Ok((archive.lumps.swap_remove(index).data, amendments))
 }

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use lumpkit_core::{AnyCodec, Context, Result, json::Json};
 
+use super::dependents::Meanings;
 use crate::Document;
 
 impl Document {
@@ -45,14 +46,16 @@ impl Document {
         })
     }
 
-    fn recode(
+    pub(super) fn recode(
         &mut self,
         index: usize,
         format: Option<&str>,
         change: impl FnOnce(&dyn AnyCodec, &[u8], &Context<'_>) -> Result<Vec<u8>>,
     ) -> Result<()> {
         let scope = self.scope().fork();
-        let bytes = self.entry(index).with_format(format)?.with_codec_in(&scope, change)?;
-        self.store(index, bytes.into(), scope.amendments())
+        let entry = self.entry(index).with_format(format)?;
+        let bytes = entry.with_codec_in(&scope, change)?;
+        let meanings = Meanings::before_changing([entry].into_iter())?;
+        self.keeping_meanings(meanings, |it| it.store(index, bytes.into(), scope.amendments()))
     }
 }

@@ -7,9 +7,8 @@ use std::{
 };
 
 use lumpkit_core::{Data, Error, Result, ResultExt};
-use tempfile::TempDir;
 
-use crate::disk::{ensure_not_in_use, make_parent, replace, temporary_folder_in};
+use crate::disk::{Temporary, ensure_not_in_use, make_parent, parent_of, replace, uninterrupted};
 
 /// What to do about files that a [`Destination`] already has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +26,7 @@ pub enum Existing {
 #[derive(Debug)]
 pub struct Destination {
     target: PathBuf,
-    staging: TempDir,
+    staging: Temporary,
     existing: Existing,
     is_new: bool,
 }
@@ -36,15 +35,15 @@ impl Destination {
     /// Prepares to write into `target`.
     pub fn new(target: &Path, existing: Existing) -> Result<Self> {
         let prepare = || -> Result<Self> {
-            let is_new = match fs::read_dir(target).map(|mut files| files.next()) {
+            let is_new = match has_files(target) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => true,
                 Err(error) => return Err(error.into()),
-                Ok(Some(_)) if existing == Existing::RefuseAny => {
+                Ok(true) if existing == Existing::RefuseAny => {
                     return Err(Error::invalid("the folder is not empty").suggest(FORCE));
                 }
                 Ok(_) => false,
             };
-            let staging = temporary_folder_in(if is_new { make_parent(target)? } else { target })?;
+            let staging = Temporary::folder_in(if is_new { parent_of(target) } else { target })?;
             Ok(Self { target: target.into(), staging, existing, is_new })
         };
         prepare().within(target.display())
@@ -60,30 +59,43 @@ impl Destination {
         }
         let staged = self.staging.path().join(path);
         let locate = |error: io::Error| Error::from(error).within(self.target.join(path).display());
-        if path.ends_with('/') {
-            return fs::create_dir_all(&staged).map_err(locate);
-        }
-        let file = File::create_new(&staged).or_else(|_| {
-            make_parent(&staged)?;
-            File::create_new(&staged)
-        });
-        data.copy_to(&mut file.map_err(locate)?)
+        uninterrupted(|| {
+            if path.ends_with('/') {
+                return fs::create_dir_all(&staged).map_err(locate);
+            }
+            let file = File::create_new(&staged).or_else(|_| {
+                make_parent(&staged)?;
+                File::create_new(&staged)
+            });
+            data.copy_to(&mut file.map_err(locate)?)
+        })
     }
 
     /// Whether the target had anything in it.
     pub(crate) fn has_other_files(&self) -> bool {
-        !self.is_new && fs::read_dir(&self.target).is_ok_and(|files| files.count() > 1)
+        !self.is_new && has_files(&self.target).unwrap_or(false)
     }
 
     /// Moves everything into place.
     pub fn commit(self) -> Result<()> {
+        uninterrupted(|| {
+            self.moves()?.iter().try_for_each(|(from, to)| replace(from, to).within(to.display()))
+        })
+    }
+
+    /// Fails if anything is known to stand in the way of [`commit`](Self::commit).
+    pub(crate) fn ensure_unobstructed(&self) -> Result<()> {
+        self.moves().map(drop)
+    }
+
+    fn moves(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
         // Another of a script's outputs may have made the folder meanwhile.
         if self.is_new && !self.target.exists() {
-            return replace(self.staging.path(), &self.target).within(self.target.display());
+            return Ok(vec![(self.staging.path().into(), self.target.clone())]);
         }
         let mut moves = Vec::new();
         self.plan_moves(self.staging.path(), &self.target, &mut moves)?;
-        moves.iter().try_for_each(|(from, to)| replace(from, to).within(to.display()))
+        Ok(moves)
     }
 
     /// Finds every obstacle before the first file is moved. A link is replaced or refused, and
@@ -123,6 +135,12 @@ impl Destination {
         }
         Ok(())
     }
+}
+
+/// What a kill has left of an earlier try does not count.
+fn has_files(folder: &Path) -> io::Result<bool> {
+    let mut names = fs::read_dir(folder)?.flatten().map(|file| file.file_name());
+    Ok(names.any(|name| !Temporary::is_named(name.as_encoded_bytes())))
 }
 
 const FORCE: &str = "add {option force} to write there all the same";

@@ -1,6 +1,6 @@
 //! Turns an archive into files and a manifest.
 
-use lumpkit_core::{Content, Data, Editable, Error, Finding, Handler, Result, Scope, Stage};
+use lumpkit_core::{Content, Data, Editable, Error, Finding, Handler, Lump, Result, Scope, Stage};
 use rayon::prelude::*;
 
 use super::{
@@ -20,11 +20,17 @@ pub(crate) struct Export<'a> {
     document: &'a Document,
     scope: Scope,
     put: Put<'a>,
+    /// Whether the files go in a folder, and not in a PK3.
+    is_for_people: bool,
 }
 
 impl<'a> Export<'a> {
     pub(crate) fn new(document: &'a Document, put: Put<'a>) -> Self {
-        Self { document, scope: document.scope().fork(), put }
+        Self { document, scope: document.scope().fork(), put, is_for_people: false }
+    }
+
+    pub(super) fn for_people(self) -> Self {
+        Self { is_for_people: true, ..self }
     }
 
     /// Writes every lump and then the manifest, which goes among the private files in a PK3.
@@ -57,7 +63,7 @@ impl<'a> Export<'a> {
             let layout =
                 if keeps_layout { item.entry.lump().properties.clone() } else { <_>::default() };
             if !(matches!(source, Source::Part) && layout.is_empty()) {
-                lines.push(Line { name: item.entry.name().clone(), source, layout });
+                lines.push(Line::new(item.entry.name().clone(), source, layout));
             }
         }
         let path = if style.for_engine.is_some() {
@@ -99,7 +105,8 @@ impl<'a> Export<'a> {
             (self.put)(item.entry.index(), &format!("{}/{path}", item.path), data)
         };
         let nested = self.document.follow(&[item.entry.index()])?;
-        let inside = Export::new(&nested, &put).all(inner, style)?;
+        let inside = Export { is_for_people: self.is_for_people, ..Export::new(&nested, &put) }
+            .all(inner, style)?;
         counts.lumps += inside.lumps;
         counts.converted += inside.converted;
         counts.kept += inside.kept;
@@ -114,6 +121,9 @@ impl<'a> Export<'a> {
             Form::Marker => put(path, Data::default()).map(|_| Source::Empty)?,
             Form::Part => Source::Part,
             Form::Archive(_) => Source::Archive(path),
+            Form::Raw if self.has_conflict(&path, entry) => {
+                Source::Verbatim(put(path, entry.data().clone())?)
+            }
             Form::Raw => Source::File(put(path, entry.data().clone())?),
             Form::Map => Source::Map(put(path, map_file(entry)?)?),
             Form::Editable(format) => match self.convert(entry, format) {
@@ -128,6 +138,11 @@ impl<'a> Export<'a> {
             },
         };
         Ok((source, Vec::new()))
+    }
+
+    fn has_conflict(&self, path: &str, entry: Entry<'_>) -> bool {
+        let file = Lump::new(path, entry.data().clone());
+        self.is_for_people && self.document.dispatcher.ensure_no_conflict(&file).is_err()
     }
 
     /// Exports a lump, and imports it again to learn whether that gives the same bytes.

@@ -1,13 +1,20 @@
 use std::{
     collections::HashSet,
+    fs,
     path::Path,
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use lumpkit_core::{Finding, Result, text::counted};
 
 use super::{Destination, Existing, Export, Style, Tree, plan::Selection};
 use crate::Document;
+
+const ATTRIBUTES: &str = ".gitattributes";
+const KEEP_BYTES: &str = "* -text";
 
 /// Choices for [`Document::extract`].
 #[derive(Debug, Clone, Default)]
@@ -60,15 +67,30 @@ impl Document {
         let existing = if options.force { Existing::Replace } else { Existing::RefuseAny };
         let destination = Destination::new(folder, existing)?;
         let written = destination.has_other_files().then(Mutex::<HashSet<String>>::default);
+        let has_own_attributes = AtomicBool::new(false);
         let put = |_, path: &str, data| {
             if let Some(written) = &written {
                 written.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
             }
+            has_own_attributes.fetch_or(path.eq_ignore_ascii_case(ATTRIBUTES), Ordering::Relaxed);
             destination.put(path, &data)
         };
-        let extracted = Export::new(self, &put).all(selection.as_ref(), style)?;
+        let extracted = Export::new(self, &put).for_people().all(selection.as_ref(), style)?;
+        let has_attributes = has_own_attributes.into_inner() || folder.join(ATTRIBUTES).exists();
+        if !has_attributes {
+            let text = format!(
+                "# Git must not convert line ends: they are the lumps' own bytes.\n{KEEP_BYTES}\n"
+            );
+            destination.put(ATTRIBUTES, &text.as_str().into())?;
+        }
         self.ensure_source_unchanged()?;
         destination.commit()?;
+        let keeps_bytes = |text: String| text.lines().any(|line| line.trim() == KEEP_BYTES);
+        if has_attributes && !fs::read_to_string(folder.join(ATTRIBUTES)).is_ok_and(keeps_bytes) {
+            let note = Finding::note("git may convert the line ends of text lumps");
+            let help = format_args!("to stop that, end {ATTRIBUTES} with the line `{KEEP_BYTES}`");
+            self.dispatcher.note(note.with_help(help).within(folder.display()));
+        }
         if let Some(written) = written {
             self.warn_of_strays(
                 folder,

@@ -3,12 +3,18 @@
 use std::collections::BTreeMap;
 
 use lumpkit_core::{
-    Archive, Candidate, Context, Data, Editable, Finding, Handler, Limit, Limits, Lump, Name,
-    Namespace, Properties, Result, ResultExt, Scope, ShortName, Stage, load::Loaded,
+    Archive, Candidate, Content, Context, Data, Editable, Finding, Handler, Limit, Limits, Lump,
+    Name, Namespace, Properties, Result, ResultExt, Scope, ShortName, Stage,
+    load::Loaded,
+    text::{self, Printable},
 };
 use rayon::prelude::*;
 
-use super::spill::Spill;
+use super::{
+    manifest::OWN_KEYS,
+    manifest_keys::{undeclared, unknown_key},
+    spill::Spill,
+};
 use crate::{Dispatcher, entry::codec_of, loose::Loose};
 
 /// One lump that is to be made from an editable form.
@@ -20,8 +26,10 @@ pub(crate) struct Import<'r> {
     pub(crate) path: Name,
     pub(crate) input: Input,
     pub(crate) properties: Properties,
-    /// Used instead for as long as the input means the same.
+    /// The lump that it replaces, which is used instead for as long as the input means the same.
     pub(crate) original: Option<Data>,
+    /// The manifest and its line, if that has keys which the format does not declare.
+    pub(crate) doubtful_line: Option<Box<str>>,
 }
 
 pub(crate) enum Input {
@@ -32,7 +40,15 @@ pub(crate) enum Input {
 impl<'r> Import<'r> {
     pub(crate) fn of_file(index: usize, format: &'r Handler, file: &Lump) -> Self {
         let (path, input) = (file.name.clone(), Input::File(file.data.clone()));
-        Self { index, format, path, input, properties: Properties::default(), original: None }
+        Self {
+            index,
+            format,
+            path,
+            input,
+            properties: Properties::default(),
+            original: None,
+            doubtful_line: None,
+        }
     }
 
     fn size(&self) -> u64 {
@@ -62,12 +78,26 @@ impl<'r> Import<'r> {
     /// `trial` is for work whose notes and amendments must not count.
     pub(super) fn run(
         &self,
-        context: &Context<'_>,
-        trial: &Context<'_>,
+        context: Context<'_>,
+        trial: Context<'_>,
         spill: &Spill,
-    ) -> Result<Data> {
-        let codec = codec_of(self.format)?;
-        let bytes = codec.import_lump(&self.editable(context.limits())?, context)?;
+    ) -> (Result<Data>, Vec<Finding>) {
+        let [context, trial] = [context, trial].map(|it| it.replacing(self.original.clone()));
+        (self.encode(&context, &trial, spill), context.into_notes())
+    }
+
+    fn encode(&self, context: &Context<'_>, trial: &Context<'_>, spill: &Spill) -> Result<Data> {
+        let (codec, editable) = (codec_of(self.format)?, self.editable(context.limits())?);
+        match &editable.content {
+            Content::File { bytes, .. } => text::ensure_no_conflict(bytes)?,
+            Content::Folder(files) => files.iter().try_for_each(|(name, bytes)| {
+                text::ensure_no_conflict(bytes).within(Printable(name))
+            })?,
+        }
+        let bytes = codec.import_lump(&editable, context)?;
+        if let Some(line) = &self.doubtful_line {
+            self.ensure_keys_count(&editable, &bytes, trial).within(line)?;
+        }
         if self.size() == 0 {
             context.note("the file is empty, as a failed save leaves one");
         }
@@ -82,6 +112,27 @@ impl<'r> Import<'r> {
             .filter(is_unchanged)
             .cloned()
             .unwrap_or_else(|| spill.keep(bytes)))
+    }
+
+    /// A plugin's codec need not declare a key, if it exports it or the result depends on it.
+    fn ensure_keys_count(
+        &self,
+        editable: &Editable,
+        lump: &[u8],
+        trial: &Context<'_>,
+    ) -> Result<()> {
+        let (codec, info) = (codec_of(self.format)?, self.format.info());
+        let exported = codec.export_lump(lump, trial).map(|it| it.properties).unwrap_or_default();
+        let is_idle = |key: &&str| {
+            let mut without = editable.clone();
+            without.properties.remove(key);
+            codec.import_lump(&without, trial).is_ok_and(|again| again == lump)
+        };
+        let mut unexported =
+            undeclared(&self.properties, info).filter(|key| exported.get(key).is_none());
+        let known = info.keys.iter().copied().chain(OWN_KEYS);
+        let owner = format!("the format `{}`", info.id);
+        unexported.find(is_idle).map_or(Ok(()), |key| Err(unknown_key(key, &owner, known)))
     }
 }
 
@@ -123,11 +174,10 @@ impl Dispatcher {
     ) -> Result<()> {
         let (trial, spill) = (scope.fork().with_memory(scope.memory()), Spill::default());
         let run = |import: &&Import<'_>| {
-            let context = scope.context_of(import.index);
-            let data =
-                import.run(&context, &trial.context_of(import.index), &spill).within(&import.path);
+            let (data, notes) =
+                import.run(scope.context_of(import.index), trial.context_of(import.index), &spill);
             self.progress().advance(import.size());
-            (data, context.into_notes())
+            (data.within(&import.path), notes)
         };
         let mut failure = None;
         for (import, (data, notes)) in
@@ -140,6 +190,31 @@ impl Dispatcher {
             }
         }
         failure.map_or(Ok(()), Err)
+    }
+
+    /// Refuses a file that is taken as it is, if it is a text with conflict markers.
+    pub(crate) fn ensure_no_conflict(&self, file: &Lump) -> Result<()> {
+        /// As much as git looks at to tell text from binary.
+        const HEAD_LEN: usize = 8000;
+        let extension = file.name.extension().unwrap_or_default();
+        let mut binary = self.registry().handlers().map(Handler::info).filter(|it| !it.is_text);
+        if binary.any(|it| extension.eq_ignore_ascii_case(it.extension.as_bytes()))
+            || self.limits().check(Limit::LumpSize, file.data.len()).is_err()
+        {
+            return Ok(());
+        }
+        // Whatever needs the bytes reports a file that cannot be read.
+        let whole = match file.data.head(HEAD_LEN) {
+            Ok(head) if head.len() < HEAD_LEN => Some(head),
+            Ok(head) if !head.contains(&0) => file.data.bytes().ok(),
+            _ => None,
+        };
+        whole.map_or(Ok(()), |text| text::ensure_no_conflict(&text)).within(&file.name)
+    }
+
+    pub(crate) fn ensure_no_conflicts(&self, files: &[Lump]) -> Result<()> {
+        let first = files.par_iter().find_map_first(|file| self.ensure_no_conflict(file).err());
+        first.map_or(Ok(()), Err)
     }
 
     /// Converts the files, named by PK3 convention, that a WAD cannot take as they are, and gives

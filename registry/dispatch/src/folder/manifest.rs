@@ -2,18 +2,20 @@
 
 use std::fmt::Write;
 
-use lumpkit_core::{Data, Error, Name, Properties, Property, Result, text};
+use lumpkit_core::{Data, Error, Name, Position, Properties, Property, Result, text};
 use rayon::prelude::*;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
+use super::manifest_keys::unknown_key;
+
 const VERSION: i64 = 1;
-/// How many lines are printed side by side.
-const BATCH: usize = 1024;
+/// How many lines are printed or parsed together. A table is much larger than its line.
+const BATCH: usize = 256;
 /// Longer runs of bytes go in a file of their own.
 const LONGEST_INLINE: u64 = 768;
 /// The keys of a line that are not a codec's.
-const OWN_KEYS: [&str; 9] =
+pub(super) const OWN_KEYS: [&str; 9] =
     ["name", "file", "folder", "format", "original", "map", "part", "archive", "layout"];
 
 pub(crate) struct Manifest {
@@ -27,12 +29,16 @@ pub(crate) struct Line {
     pub(crate) name: Name,
     pub(crate) source: Source,
     pub(crate) layout: Properties,
+    /// Its line in the text that it was read from.
+    pub(crate) number: usize,
 }
 
 /// Where a lump's bytes come from. Paths are relative to the folder.
 pub(crate) enum Source {
     Empty,
     File(String),
+    /// A text that had conflict markers when it was extracted.
+    Verbatim(String),
     Editable(EditableSource),
     /// An archive whose lumps all go here.
     Map(String),
@@ -62,7 +68,7 @@ pub(crate) fn ensure_no_own_key(properties: &Properties) -> Result<()> {
 /// Stores long bytes under a name that says whose they are, and gives the path.
 pub(crate) type Store<'a> = &'a dyn Fn(&str, &Data) -> Result<String>;
 /// Finds a file that the manifest names.
-pub(crate) type Load<'a> = &'a mut dyn FnMut(&str) -> Result<Data>;
+pub(crate) type Load<'a> = &'a (dyn Fn(&str) -> Result<Data> + Sync);
 
 impl Manifest {
     pub(crate) fn print(&self, store: Store<'_>) -> Result<String> {
@@ -76,7 +82,6 @@ impl Manifest {
         out.push_str(
             "\n# In archive order. Files that are not listed here are added.\nlumps = [\n",
         );
-        // In batches, for a table is much larger than its line.
         for (batch, lines) in self.lines.chunks(BATCH).enumerate() {
             let numbered = (batch * BATCH..).zip(lines);
             let tables = numbered.map(|(number, line)| line.to_table(number, store));
@@ -87,6 +92,35 @@ impl Manifest {
     }
 
     pub(crate) fn parse(bytes: &[u8], load: Load<'_>) -> Result<Self> {
+        let source = text::utf8(bytes)?;
+        Self::parse_in_batches(source, load).map_or_else(|| Self::parse_whole(source, load), Ok)
+    }
+
+    /// For a sound manifest whose lumps are each on a line, as they are printed.
+    fn parse_in_batches(source: &str, load: Load<'_>) -> Option<Self> {
+        let lines: Vec<_> = source.trim_end().lines().collect();
+        let first = 1 + lines.iter().position(|line| *line == "lumps = [")?;
+        let body = lines[first..].strip_suffix(&["]"])?;
+        let mut manifest = Self::parse_whole(&(lines[..first].join("\n") + "]"), load).ok()?;
+        let parse = |(number, batch): (usize, &[&str])| {
+            #[derive(Deserialize)]
+            #[serde(deny_unknown_fields)]
+            struct Batch {
+                lumps: Vec<Spanned<Table>>,
+            }
+            // The marker stands for the next batch, which a comma must come before.
+            let text = format!("lumps = [{}\n{{}}]", batch.join("\n"));
+            let Batch { mut lumps } = toml::from_str(&text).ok()?;
+            lumps.pop();
+            Line::all_from(lumps, &text, first + number * BATCH, load).ok()
+        };
+        let batches: Option<Vec<_>> = body.par_chunks(BATCH).enumerate().map(parse).collect();
+        manifest.lines.reserve_exact(body.len());
+        manifest.lines.extend(batches?.into_iter().flatten());
+        Some(manifest)
+    }
+
+    fn parse_whole(source: &str, load: Load<'_>) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             version: i64,
@@ -103,8 +137,8 @@ impl Manifest {
             lumps: Vec<Spanned<Table>>,
         }
 
-        let source = text::utf8(bytes)?;
         let bytes = source.as_bytes();
+        text::ensure_no_conflict(bytes)?;
         let fields = toml::from_str::<Fields>(source);
         let version = match &fields {
             Ok(fields) => fields.version,
@@ -119,18 +153,38 @@ impl Manifest {
             Error::malformed(error.message()).at_position(text::position(bytes, offset))
         })?;
 
-        let mut lines = Vec::with_capacity(fields.lumps.len());
-        for table in fields.lumps {
-            let offset = table.span().start;
-            let line = Line::from_table(table.into_inner(), load);
-            lines.push(line.map_err(|error| error.at_position(text::position(bytes, offset)))?);
-        }
+        let lines = Line::all_from(fields.lumps, source, 0, load)?;
         let (layout, memory) = (from_table(fields.layout, load)?, from_table(fields.memory, load)?);
         Ok(Self { container: fields.container, layout, memory, lines })
     }
 }
 
 impl Line {
+    pub(crate) fn new(name: Name, source: Source, layout: Properties) -> Self {
+        Self { name, source, layout, number: 0 }
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        Position::Text { line: self.number, column: 1 }
+    }
+
+    /// Reads the tables of a text that so many lines come before.
+    fn all_from(
+        tables: Vec<Spanned<Table>>,
+        text: &str,
+        lines_before: usize,
+        load: Load<'_>,
+    ) -> Result<Vec<Self>> {
+        let lines = text::Lines::of(text.as_bytes());
+        let read = |table: Spanned<Table>| {
+            let offset = table.span().start;
+            let locate = |error: Error| error.at_position(text::position(text.as_bytes(), offset));
+            let line = Self::from_table(table.into_inner(), load).map_err(locate)?;
+            Ok(Self { number: lines_before + lines.number(offset), ..line })
+        };
+        tables.into_iter().map(read).collect()
+    }
+
     fn to_table(&self, number: usize, store: Store<'_>) -> Result<Table> {
         let mut table = Table::new();
         let mut set = |key: &str, value: Value| drop(table.insert(key.into(), value));
@@ -141,6 +195,10 @@ impl Line {
         match &self.source {
             Source::Empty => {}
             Source::File(path) => set("file", path.as_str().into()),
+            Source::Verbatim(path) => {
+                set("file", path.as_str().into());
+                set("verbatim", true.into());
+            }
             Source::Map(path) => set("map", path.as_str().into()),
             Source::Part => set("part", true.into()),
             Source::Archive(path) => set("archive", path.as_str().into()),
@@ -173,7 +231,7 @@ impl Line {
             _ => return Err(Error::invalid("the lump needs a `name` in quotes")),
         };
         rest.remove("name");
-        Ok(Self { name, source: Source::from_keys(rest)?, layout })
+        Ok(Self::new(name, Source::from_keys(rest)?, layout))
     }
 }
 
@@ -202,7 +260,9 @@ impl Source {
                 original,
             }));
         } else if let Some(path) = take(&mut keys, "file")? {
-            Self::File(path)
+            let is_verbatim = keys.flag("verbatim")?;
+            keys.remove("verbatim");
+            if is_verbatim { Self::Verbatim(path) } else { Self::File(path) }
         } else if let Some(path) = take(&mut keys, "map")? {
             Self::Map(path)
         } else if let Some(path) = take(&mut keys, "archive")? {
@@ -215,7 +275,7 @@ impl Source {
         };
         match keys.iter().next() {
             Some((key, _)) => {
-                Err(Error::invalid(format_args!("`{key}` means nothing on this line")))
+                Err(unknown_key(key, "this line", OWN_KEYS.into_iter().filter(|own| *own != key)))
             }
             None => Ok(source),
         }

@@ -1,6 +1,11 @@
 //! File names that are safe and distinct on Linux, macOS and Windows.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::MANIFEST;
 
@@ -47,7 +52,19 @@ fn before_dot(name: &str) -> &str {
 }
 
 fn fold(path: &str) -> String {
-    if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_uppercase().to_lowercase() }
+    if path.is_ascii() {
+        path.to_ascii_lowercase()
+    } else {
+        path.to_uppercase().to_lowercase().nfc().collect()
+    }
+}
+
+/// A path with each accent joined to its letter, as people type it. macOS takes them apart.
+pub(super) fn composed(path: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(path) {
+        Ok(text) if !text.is_ascii() => text.nfc().collect::<String>().into_bytes().into(),
+        _ => path.into(),
+    }
 }
 
 /// Hands out paths that differ by more than letter case.

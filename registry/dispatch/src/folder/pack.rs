@@ -1,22 +1,31 @@
 //! Builds an archive from a folder.
 
-use std::{collections::HashSet, fs, path::Path};
+use std::{
+    collections::HashSet,
+    fs,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
 
 use lumpkit_core::{
     Archive, Container, Data, Error, Finding, Limit, Lump, Name, Namespace, Properties, Result,
-    ResultExt, paths, text::counted,
+    ResultExt, paths,
 };
 
 use super::{
     Import, Input, MANIFEST, PRIVATE, Tree, apply_amendments, keep_only_map,
     manifest::{EditableSource, Line, Manifest, Source},
+    manifest_keys::{check_layouts, check_memory, undeclared},
+    names::composed,
     plain::PlainFolder,
+    rivals::take_out_rivals,
     tree::relative,
 };
 use crate::{
     Dispatcher, Document,
     convert::{Folders, flatten},
     document::label_of,
+    loading::Stack,
 };
 
 impl Dispatcher {
@@ -35,11 +44,12 @@ impl Dispatcher {
         {
             tree.take(&relative(&folder, &output).to_text())?;
         }
+        tree.leave_out_earlier_outputs(self);
         let document = match tree.has(MANIFEST) {
             true => self.pack_extracted(&mut tree, folder),
             false => self.pack_plain(&mut tree, folder, container),
         };
-        self.note_hidden_files(&tree, folder);
+        self.note_left_out(&tree, folder, true);
         document
     }
 
@@ -53,18 +63,23 @@ impl Dispatcher {
 
     pub(crate) fn open_folder(&self, folder: &Path) -> Result<Document> {
         let mut tree = Tree::of_folder(folder, usize::MAX, self)?;
+        tree.leave_out_earlier_outputs(self);
         if tree.has(MANIFEST) {
             let document = self.pack_extracted(&mut tree, folder);
-            self.note_hidden_files(&tree, folder);
+            self.note_left_out(&tree, folder, true);
             return document;
         }
         let files = tree.take_rest("").within(folder.display())?;
+        self.note_left_out(&tree, folder, false);
         Ok(Document::of_folder(self, Archive::with_lumps(&PlainFolder, files), folder))
     }
 
     fn pack_extracted(&self, tree: &mut Tree, folder: &Path) -> Result<Document> {
-        let archive = Packer::new(self, tree).folder("", 0).within(folder.display())?;
-        Ok(Document::new(self, archive, label_of(folder)))
+        let mut packer = Packer::new(self, tree);
+        let archive = packer.folder("", 0).within(folder.display())?;
+        let mut document = Document::new(self, archive, label_of(folder));
+        document.unresolved.losses = packer.losses;
+        Ok(document)
     }
 
     fn pack_plain(
@@ -75,13 +90,15 @@ impl Dispatcher {
     ) -> Result<Document> {
         let has_paths = container.capabilities().has_paths;
         let mut files = Archive::new(if has_paths { container } else { &PlainFolder });
+        let (mut losses, wad) = (Vec::new(), Archive::new(container));
         let mut gather = || -> Result<()> {
-            let mut found = tree.take_rest("")?;
+            let mut found = self.unlisted_files(tree, "")?;
             if !has_paths {
                 leave_top_folder(&mut found);
+                let all = self.document(Archive::with_lumps(&PlainFolder, found.clone()), "");
+                losses = take_out_rivals(self, &wad, &mut found, &Stack::of(&all))?;
             }
-            let amendments =
-                self.adopt(&Archive::new(container), &mut found, &Properties::default())?;
+            let amendments = self.adopt(&wad, &mut found, &Properties::default())?;
             files.container().admit(&mut files, found, self.limits())?;
             apply_amendments(&mut files, amendments, self.limits())
         };
@@ -91,17 +108,24 @@ impl Dispatcher {
             let (archive, shortcomings) = flatten(&document, container, Folders::Any)?;
             document.replace_archive(archive);
             document.unresolved = shortcomings;
+            document.unresolved.losses.extend(losses);
         }
         Ok(document)
     }
 
-    fn note_hidden_files(&self, tree: &Tree, folder: &Path) {
-        let left_out: Vec<_> = tree.left_out().collect();
-        if let Some(first) = left_out.first() {
-            let message =
-                format!("left out {}, such as {first}", counted(left_out.len(), "hidden file"));
-            self.note(Finding::note(message).within(folder.display()));
+    /// Takes the files that are left below a folder of the tree, named as on any other system.
+    fn unlisted_files(&self, tree: &mut Tree, prefix: &str) -> Result<Vec<Lump>> {
+        let mut files = tree.take_rest(prefix)?;
+        self.ensure_no_conflicts(&files)?;
+        for file in files.iter_mut().filter(|file| !file.name.as_bytes().is_ascii()) {
+            file.name = Name::from(&*composed(file.name.as_bytes()));
         }
+        Ok(files)
+    }
+
+    fn note_left_out(&self, tree: &Tree, folder: &Path, with_hidden: bool) {
+        let notes = tree.notes_of_left_out(with_hidden).into_iter();
+        self.note_all(notes.map(|note| note.within(folder.display())));
     }
 
     /// Rebuilds the archive that was converted to these files, if its manifest is among them.
@@ -113,7 +137,7 @@ impl Dispatcher {
         let manifest = packer.manifest("", &manifest).within(path)?;
         forget_hidden_lumps(&manifest.lines, packer.tree);
         let archive = packer.listed("", manifest, 0)?;
-        Ok(Some(Restored { archive, missing: packer.missing, strays: packer.strays }))
+        Ok(Some(Restored { archive, missing: packer.missing, strays: packer.losses }))
     }
 }
 
@@ -159,12 +183,13 @@ pub(super) struct Packer<'a, 't> {
     /// The files are a PK3's, so one that is gone was removed on purpose.
     is_from_archive: bool,
     missing: Vec<String>,
-    strays: Vec<Finding>,
+    /// What the files have and the archive lacks.
+    losses: Vec<Finding>,
 }
 
 impl<'a, 't> Packer<'a, 't> {
     pub(super) fn new(dispatcher: &'a Dispatcher, tree: &'t mut Tree) -> Self {
-        Self { dispatcher, tree, is_from_archive: false, missing: Vec::new(), strays: Vec::new() }
+        Self { dispatcher, tree, is_from_archive: false, missing: Vec::new(), losses: Vec::new() }
     }
 
     fn folder(&mut self, prefix: &str, depth: u64) -> Result<Archive> {
@@ -179,9 +204,15 @@ impl<'a, 't> Packer<'a, 't> {
         let memory = manifest.memory.clone();
         let mut archive = self.listed(prefix, manifest, depth)?;
 
-        let mut added = self.tree.take_rest(prefix)?;
-        if !archive.capabilities().has_paths {
+        let has_paths = archive.capabilities().has_paths;
+        if !has_paths {
+            self.tree.leave_out_archives(prefix, dispatcher.registry());
+        }
+        let mut added = dispatcher.unlisted_files(self.tree, prefix)?;
+        if !has_paths && !added.is_empty() {
             added.iter().try_for_each(ensure_not_in_map_folder)?;
+            let scripts = Stack::of(&dispatcher.document(archive.clone(), ""));
+            self.losses.extend(take_out_rivals(dispatcher, &archive, &mut added, &scripts)?);
         }
         let amendments = dispatcher.adopt(&archive, &mut added, &memory)?;
         archive.container().admit(&mut archive, added, dispatcher.limits())?;
@@ -191,7 +222,18 @@ impl<'a, 't> Packer<'a, 't> {
 
     pub(super) fn manifest(&mut self, prefix: &str, data: &Data) -> Result<Manifest> {
         self.dispatcher.limits().check(Limit::LumpSize, data.len())?;
-        Manifest::parse(&data.bytes()?, &mut |path| self.tree.require(&format!("{prefix}{path}")))
+        let tree = Mutex::new(&mut *self.tree);
+        let load = |path: &str| {
+            tree.lock().unwrap_or_else(PoisonError::into_inner).require(&format!("{prefix}{path}"))
+        };
+        let (manifest, registry) =
+            (Manifest::parse(&data.bytes()?, &load)?, self.dispatcher.registry());
+        // That of a loose file names no container.
+        if let Ok(container) = registry.get(&manifest.container) {
+            check_layouts(&manifest, container.info())?;
+        }
+        self.dispatcher.note_all(check_memory(&manifest.memory, registry)?);
+        Ok(manifest)
     }
 
     fn listed(&mut self, prefix: &str, manifest: Manifest, depth: u64) -> Result<Archive> {
@@ -202,7 +244,9 @@ impl<'a, 't> Packer<'a, 't> {
             })?;
         let mut archive = Archive::new(container);
         archive.properties = manifest.layout;
-        let (mut imports, mut missing) = (Vec::new(), Vec::new());
+        archive.lumps.reserve_exact(manifest.lines.len());
+        let (mut imports, mut missing, mut raw_files) = (Vec::new(), Vec::new(), Vec::new());
+        let manifest_path = format!("{prefix}{MANIFEST}");
         // The lumps of the latest map that no `part` line has passed yet.
         let mut parts = 0..0;
         for line in manifest.lines {
@@ -217,6 +261,11 @@ impl<'a, 't> Packer<'a, 't> {
             match line.source {
                 Source::Empty => {}
                 Source::File(path) => {
+                    let Some(data) = take(&path)? else { continue };
+                    raw_files.push(Lump::new(format!("{prefix}{path}"), data.clone()));
+                    lump.data = data;
+                }
+                Source::Verbatim(path) => {
                     let Some(data) = take(&path)? else { continue };
                     lump.data = data;
                 }
@@ -240,7 +289,8 @@ impl<'a, 't> Packer<'a, 't> {
                 }
                 Source::Editable(source) => {
                     let path = format!("{prefix}{}", source.path);
-                    match self.import(prefix, archive.lumps.len(), source).within(&lump.name)? {
+                    let (index, place) = (archive.lumps.len(), (&*manifest_path, line.number));
+                    match self.import(prefix, index, source, place).within(&lump.name)? {
                         Some(import) => imports.push(import),
                         None => missing.push(path),
                     }
@@ -250,7 +300,9 @@ impl<'a, 't> Packer<'a, 't> {
         }
         if !self.is_from_archive {
             ensure_none_missing(&missing)?;
+            dispatcher.ensure_no_conflicts(&raw_files)?;
         }
+        drop(raw_files);
         self.missing.append(&mut missing);
         let amendments = dispatcher.import_all(&mut archive, &imports, &manifest.memory)?;
         apply_amendments(&mut archive, amendments, dispatcher.limits())?;
@@ -263,6 +315,7 @@ impl<'a, 't> Packer<'a, 't> {
         prefix: &str,
         index: usize,
         source: EditableSource,
+        (manifest, line): (&str, usize),
     ) -> Result<Option<Import<'a>>> {
         let format = self.dispatcher.registry().get(&source.format)?;
         let path = format!("{prefix}{}", source.path);
@@ -281,7 +334,17 @@ impl<'a, 't> Packer<'a, 't> {
             }
         }
         let (path, properties) = (path.into(), source.properties);
-        Ok(input.map(|input| Import { index, format, path, input, properties, original }))
+        let doubtful_line = undeclared(&properties, format.info()).next();
+        let doubtful_line = doubtful_line.map(|_| format!("{manifest}: line {line}").into());
+        Ok(input.map(|input| Import {
+            index,
+            format,
+            path,
+            input,
+            properties,
+            original,
+            doubtful_line,
+        }))
     }
 
     /// All the lumps of a map's file, under the name that the manifest gives the map.
@@ -292,7 +355,7 @@ impl<'a, 't> Packer<'a, 't> {
         let seekable = if data.is_packed() { data.load()? } else { data.clone() };
         let mut inner = container.read(&seekable, self.dispatcher.limits())?;
         if self.is_from_archive {
-            self.strays.extend(keep_only_map(&mut inner).map(|stray| stray.within(&marker.name)));
+            self.losses.extend(keep_only_map(&mut inner).map(|stray| stray.within(&marker.name)));
         }
         let start = match inner.lumps.first() {
             Some(first) if first.name == marker.name => 0,

@@ -11,14 +11,14 @@ use lumpkit_core::{
     Archive, Candidate, Capabilities, Claim, Container, Data, Error, Format, FormatInfo, Limits,
     Lump, Name, Naming, Outline, Result, ResultExt, Sink, WriteOptions, paths,
 };
-use tempfile::TempDir;
 
 use super::{
     MANIFEST,
+    left_out::{Exclusions, is_hidden},
     names::safe,
-    tree::{exclusions, is_excluded, is_hidden},
 };
-use crate::disk::{ensure_not_in_use, make_parent, replace, temporary_folder_in};
+use crate::disk::{Temporary, ensure_not_in_use, make_parent, replace, uninterrupted};
+use crate::output::Snapshot;
 
 pub(crate) struct PlainFolder;
 
@@ -71,7 +71,7 @@ impl Container for PlainFolder {
 /// Changes to a folder's files, written out of sight and not yet in place.
 #[derive(Debug)]
 pub(crate) struct FolderEdit {
-    staging: TempDir,
+    staging: Temporary,
     /// Files that are removed or replaced, each with what it held when it was read.
     outgoing: Vec<(PathBuf, Data)>,
     /// Each staged file, and where it goes.
@@ -107,7 +107,7 @@ impl FolderChanges {
         excluded: &[String],
     ) -> Result<Self> {
         let ([incoming, outgoing], exclusions) =
-            (changes(old, new)?, exclusions(folder, excluded)?);
+            (changes(old, new)?, Exclusions::of(folder, excluded)?);
         let freed: HashSet<_> = outgoing.iter().map(|lump| paths::fold(&lump.name)).collect();
         let going = |lump: &Lump| {
             let path = folder.join(&*lump.name.to_text());
@@ -128,7 +128,7 @@ impl FolderChanges {
                 let why = "the folder has a file of this name that is left out of the archive";
                 return Err(Error::invalid(why));
             }
-            if is_hidden(&name) || name.is(MANIFEST) || is_excluded(&exclusions, &name) {
+            if is_hidden(&name) || name.is(MANIFEST) || exclusions.verdict(&name).leaves_out() {
                 return Err(Error::invalid("a file of this name would be left out of the archive"));
             }
             Ok((target, lump.data.clone()))
@@ -153,14 +153,14 @@ fn through_a_link() -> Error {
 impl FolderEdit {
     pub(crate) fn stage(folder: &Path, changes: FolderChanges) -> Result<Self> {
         let mut edit = Self {
-            staging: temporary_folder_in(folder)?,
+            staging: Temporary::folder_in(folder)?,
             outgoing: changes.outgoing,
             incoming: Vec::new(),
         };
         for (number, (target, data)) in changes.incoming.into_iter().enumerate() {
             let existing = fs::metadata(&target).ok();
             let staged = edit.staging.path().join(format!("new-{number}"));
-            let mut file = File::create_new(&staged)?;
+            let mut file = uninterrupted(|| File::create_new(&staged))?;
             data.copy_to(&mut file).within(target.display())?;
             if let Some(existing) = existing.filter(|it| it.is_file()) {
                 file.set_permissions(existing.permissions())?;
@@ -171,18 +171,27 @@ impl FolderEdit {
         Ok(edit)
     }
 
+    /// Fails if a file has changed since it was read, or has appeared where a new one goes.
+    pub(crate) fn ensure_unchanged(&self) -> Result<()> {
+        let fold = |path: &Path| path.to_string_lossy().to_lowercase();
+        let freed: HashSet<_> = self.outgoing.iter().map(|(path, _)| fold(path)).collect();
+        for (_, path) in self.incoming.iter().filter(|(_, path)| !freed.contains(&fold(path))) {
+            Snapshot::absent(path).ensure_unchanged()?;
+        }
+        self.outgoing.iter().try_for_each(|(_, data)| data.ensure_unchanged())
+    }
+
     /// Moves the old files out and the new ones in. If one move fails, all are undone.
     pub(crate) fn commit(mut self) -> Result<()> {
         let mut moves = Vec::new();
-        for (number, (path, data)) in self.outgoing.iter().enumerate() {
-            data.ensure_unchanged()?;
+        for (number, (path, _)) in self.outgoing.iter().enumerate() {
             ensure_not_in_use(path).within(path.display())?;
             let name = path.file_name().unwrap_or_default().display();
             moves.push((path.clone(), self.staging.path().join(format!("old-{number}-{name}"))));
         }
         moves.append(&mut self.incoming);
         let rename = |from: &Path, to: &Path| -> io::Result<()> {
-            make_parent(to).and_then(|_| replace(from, to))
+            make_parent(to).and_then(|()| replace(from, to))
         };
         for (done, (from, to)) in moves.iter().enumerate() {
             if let Err(error) = rename(from, to) {

@@ -72,6 +72,9 @@ pub(crate) fn plan<'d>(
     let is_whole: Vec<_> = (document.outline().maps.iter())
         .map(|map| style.maps == MapStyle::Wad && map.lumps.clone().all(|index| chosen[index]))
         .collect();
+    if selection.is_none() && (style.converts || !document.archive().capabilities().has_paths) {
+        document.detect_formats();
+    }
     let drafts = document.map_entries(|entry| {
         let inner = selection.and_then(|selection| selection.0.get(&entry.index())?.as_ref());
         let in_whole_map = entry.place().map.is_some_and(|map| is_whole[map]);

@@ -30,7 +30,7 @@ impl Entry<'_> {
         let converted = export.convert(*self, format).map_err(locate)?;
         let (source, notes) = export.put_editable(*self, format, &stem, converted)?;
         self.document().dispatcher.note_all(notes);
-        let line = Line { name: self.name().clone(), source, layout: Properties::default() };
+        let line = Line::new(self.name().clone(), source, Properties::default());
         export.manifest(&format!("{stem}.{MANIFEST}"), &format!("{stem}-"), vec![line], false)?;
         destination.commit()
     }
@@ -51,10 +51,10 @@ impl Dispatcher {
         }
         let (import, memory) = self.find_import(path, format)?;
         let scope = scope.with_memory(memory.clone());
-        let (context, trial) = (scope.context(), scope.fork().with_memory(memory));
-        let lump =
-            import.run(&context, &trial.context(), &Default::default()).within(path.display())?;
-        self.note_all(context.into_notes().into_iter().chain(scope.notes()));
+        let trial = scope.fork().with_memory(memory);
+        let (lump, notes) = import.run(scope.context(), trial.context(), &Default::default());
+        let lump = lump.within(path.display())?;
+        self.note_all(notes.into_iter().chain(scope.notes()));
         if let Some(needed) = scope.amendments().first() {
             let message = format!("this lump would need a change to {}", needed.name);
             return Err(Error::lossy(message)
@@ -137,10 +137,14 @@ impl Dispatcher {
         let data = tree.require(&sidecar.to_text())?;
         let mut packer = Packer::new(self, &mut tree);
         let mut manifest = packer.manifest("", &data).within(sidecar)?;
-        let Some(Line { source: Source::Editable(mut source), .. }) = manifest.lines.pop() else {
+        let Some(Line { source: Source::Editable(mut source), number, .. }) = manifest.lines.pop()
+        else {
             return Err(Error::invalid("it lists no file with a format").within(sidecar));
         };
         if let Some(format) = format.filter(|format| format.info().id != source.format) {
+            let former = self.registry().get(&source.format).map_or(&[][..], |it| it.info().keys);
+            let foreign = former.iter().filter(|key| !format.info().keys.contains(key));
+            foreign.for_each(|key| source.properties.remove(key));
             (source.format, source.original) = (format.info().id.into(), None);
         }
         if !path.is_dir() {
@@ -148,6 +152,9 @@ impl Dispatcher {
         }
         let missing =
             Error::invalid(format_args!("{} is listed and missing", source.path)).within(sidecar);
-        Ok((packer.import("", 0, source)?.ok_or(missing)?, manifest.memory))
+        Ok((
+            packer.import("", 0, source, (&sidecar.to_text(), number))?.ok_or(missing)?,
+            manifest.memory,
+        ))
     }
 }

@@ -12,7 +12,7 @@ use lumpkit_core::{Data, Packed, Result};
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
 /// What comes after this many bytes goes to a temporary file.
-const IN_MEMORY: u64 = 64 << 20;
+const IN_MEMORY: u64 = 32 << 20;
 
 #[derive(Default)]
 pub(super) struct Spill {

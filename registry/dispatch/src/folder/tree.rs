@@ -2,31 +2,28 @@
 //! outside its folder.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     fs,
     path::Path,
 };
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use lumpkit_core::{
-    Data, Error, Limit, Lump, Name, Position, Result, ResultExt,
-    text::{self, Printable},
+    Data, Error, Finding, Limit, Lump, Name, Registry, Result, ResultExt, ShortName, paths,
+    text::{Printable, counted},
 };
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{MANIFEST, PRIVATE};
+use super::{
+    MANIFEST, PRIVATE,
+    left_out::{Exclusions, Verdict, is_hidden, is_packed_from, is_whole_archive},
+    names::composed,
+};
 use crate::{Dispatcher, PendingFile};
-
-/// Patterns for files that are no part of the mod, as in `.gitignore`.
-const IGNORE_FILE: &str = ".lumpkitignore";
-
-/// Files that desktops leave in folders, in lower case.
-const LITTER: [&[u8]; 2] = [b"thumbs.db", b"desktop.ini"];
 
 #[derive(Default)]
 pub(crate) struct Tree {
-    /// By path in lower case, so a folder packs alike on every system.
+    /// By [`key`], so a folder packs alike on every system.
     files: BTreeMap<Vec<u8>, Vec<File>>,
 }
 
@@ -35,8 +32,7 @@ struct File {
     /// A file that cannot be used is an error only if it is needed.
     data: Result<Data>,
     is_taken: bool,
-    /// It is used only if a manifest lists it.
-    is_excluded: bool,
+    verdict: Verdict,
 }
 
 impl Tree {
@@ -48,7 +44,8 @@ impl Tree {
                 Error::invalid("this is a file, and a folder is needed").within(root.display())
             );
         }
-        let (limits, exclusions) = (dispatcher.limits(), exclusions(root, &dispatcher.exclusions)?);
+        let (limits, exclusions) =
+            (dispatcher.limits(), Exclusions::of(root, &dispatcher.exclusions)?);
         let has_manifest = root.join(MANIFEST).exists();
         let mut excluded_folders = HashSet::new();
         let mut tree = Self::default();
@@ -61,9 +58,11 @@ impl Tree {
                 Ok(found) => found,
                 Err(error) => {
                     let path = relative(root, error.path().unwrap_or(root));
-                    let is_excluded =
-                        exclusions.matched_path_or_any_parents(&*path.to_text(), true).is_ignore();
-                    tree.insert(path, Err(Error::from(std::io::Error::from(error))), is_excluded);
+                    let verdict = match exclusions.own_verdict(&path, true) {
+                        Verdict::Excluded => Verdict::Excluded,
+                        _ => exclusions.verdict(&path),
+                    };
+                    tree.insert(path, Err(Error::from(std::io::Error::from(error))), verdict);
                     continue;
                 }
             };
@@ -71,9 +70,12 @@ impl Tree {
             let is_outside = found.path_is_symlink()
                 && !fs::canonicalize(found.path()).is_ok_and(|real| real.starts_with(&real_root));
             // As in git, nothing in a folder that is left out can be taken in again.
-            let is_excluded = found.path().parent().is_some_and(|it| excluded_folders.contains(it))
-                || exclusions.matched(&*path.to_text(), found.file_type().is_dir()).is_ignore();
+            let verdict = match found.path().parent() {
+                Some(parent) if excluded_folders.contains(parent) => Verdict::Excluded,
+                _ => exclusions.own_verdict(&path, found.file_type().is_dir()),
+            };
             if found.file_type().is_dir() {
+                let is_excluded = verdict == Verdict::Excluded;
                 excluded_folders.extend(is_excluded.then(|| found.path().to_owned()));
                 let is_private = parts(&path).any(|part| part == PRIVATE.as_bytes());
                 let is_skipped = !is_private
@@ -87,54 +89,85 @@ impl Tree {
                     continue;
                 }
             }
-            files.push((path, found, is_outside, is_excluded));
+            files.push((path, found, is_outside, verdict));
         }
-        let described = |(path, found, is_outside, is_excluded)| {
-            (path, data_of(found, is_outside), is_excluded)
-        };
+        let described =
+            |(path, found, is_outside, verdict)| (path, data_of(found, is_outside), verdict);
         let files: Vec<_> = files.into_par_iter().map(described).collect();
-        files
-            .into_iter()
-            .for_each(|(path, data, is_excluded)| tree.insert(path, data, is_excluded));
+        files.into_iter().for_each(|(path, data, verdict)| tree.insert(path, data, verdict));
         tree.add_pending(&std::path::absolute(root)?, &dispatcher.pending_files, &exclusions);
         Ok(tree)
     }
 
-    fn add_pending(&mut self, root: &Path, pending: &[PendingFile], exclusions: &Gitignore) {
+    fn add_pending(&mut self, root: &Path, pending: &[PendingFile], exclusions: &Exclusions) {
         for (path, data) in pending.iter().filter(|(it, _)| it.starts_with(root) && it != root) {
             let path = relative(root, path);
-            let rivals = self.files.get_mut(&path.as_bytes().to_ascii_lowercase());
+            let rivals = self.files.get_mut(&key(path.as_bytes()));
             let old = rivals.into_iter().flatten().find(|file| file.path == path);
             match (old, data.clone()) {
                 (Some(old), Some(data)) => old.data = Ok(data),
-                (Some(old), None) => old.is_excluded = true,
+                (Some(old), None) => old.verdict = Verdict::Excluded,
                 (None, Some(data)) => {
-                    let is_excluded = is_excluded(exclusions, &path);
-                    self.insert(path, Ok(data), is_excluded);
+                    self.insert(path.clone(), Ok(data), exclusions.verdict(&path))
                 }
                 (None, None) => {}
             }
         }
     }
 
+    /// Leaves out each archive that was packed from the folder's other files.
+    pub(crate) fn leave_out_earlier_outputs(&mut self, dispatcher: &Dispatcher) {
+        let (registry, limits) = (dispatcher.registry(), dispatcher.limits());
+        let files =
+            self.files.values().flatten().filter(|it| it.is_unasked() && !it.path.is(MANIFEST));
+        let (archives, others): (Vec<_>, Vec<_>) =
+            files.partition(|file| is_whole_archive(&file.path, registry));
+        let others = others.into_iter().filter(|_| !archives.is_empty());
+        let others: HashMap<_, _> = others
+            .filter_map(|file| Some((ShortName::of_path(&file.path), file.data.as_ref().ok()?)))
+            .collect();
+        let earlier_output = |file: &File| {
+            let data = file.data.as_ref().ok()?;
+            let archive = registry.container_of(data).ok()??.read(data, limits).ok()?;
+            is_packed_from(&archive, &others).then(|| file.path.clone())
+        };
+        let outputs: HashSet<_> = archives.into_iter().filter_map(earlier_output).collect();
+        self.leave_out_as_outputs(|path| outputs.contains(path));
+    }
+
+    /// Leaves out every archive but the maps: in a WAD, no engine would open one.
+    pub(crate) fn leave_out_archives(&mut self, folder: &str, registry: &Registry) {
+        let named_from_folder =
+            |path: &Name| path.as_bytes().strip_prefix(folder.as_bytes()).map(Name::from);
+        self.leave_out_as_outputs(|path| {
+            named_from_folder(path).is_some_and(|path| is_whole_archive(&path, registry))
+        });
+    }
+
+    fn leave_out_as_outputs(&mut self, is_output: impl Fn(&Name) -> bool) {
+        let files = self.files.values_mut().flatten();
+        files
+            .filter(|file| file.is_unasked() && is_output(&file.path))
+            .for_each(|file| file.verdict = Verdict::EARLIER_OUTPUT);
+    }
+
     pub(crate) fn of_lumps(lumps: impl IntoIterator<Item = Lump>) -> Self {
         let mut tree = Self::default();
-        lumps.into_iter().for_each(|lump| tree.insert(lump.name, Ok(lump.data), false));
+        lumps.into_iter().for_each(|lump| tree.insert(lump.name, Ok(lump.data), Verdict::Taken));
         tree
     }
 
-    fn insert(&mut self, path: Name, data: Result<Data>, is_excluded: bool) {
-        let rivals = self.files.entry(path.as_bytes().to_ascii_lowercase()).or_default();
+    fn insert(&mut self, path: Name, data: Result<Data>, verdict: Verdict) {
+        let rivals = self.files.entry(key(path.as_bytes())).or_default();
         let at = rivals.partition_point(|rival| rival.path <= path);
-        rivals.insert(at, File { path, data, is_taken: false, is_excluded });
+        rivals.reserve_exact(1);
+        rivals.insert(at, File { path, data, is_taken: false, verdict });
     }
 
     /// Takes a file if it is there. Letter case counts only where two files differ by it alone.
     pub(crate) fn take(&mut self, path: &str) -> Result<Option<Data>> {
         let path = normal(path);
-        let Some(rivals) = self.files.get_mut(path.to_ascii_lowercase().as_bytes()) else {
-            return Ok(None);
-        };
+        let Some(rivals) = self.files.get_mut(&key(path.as_bytes())) else { return Ok(None) };
         let exact = rivals.iter().position(|file| file.path.as_bytes() == path.as_bytes());
         rivals[exact.unwrap_or(0)].take().map(|lump| Some(lump.data))
     }
@@ -146,16 +179,16 @@ impl Tree {
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.files.contains_key(normal(path).to_ascii_lowercase().as_bytes())
+        self.files.contains_key(&key(normal(path).as_bytes()))
     }
 
     pub(crate) fn data_mut(&mut self, path: &str) -> Option<&mut Data> {
-        let rivals = self.files.get_mut(normal(path).to_ascii_lowercase().as_bytes())?;
+        let rivals = self.files.get_mut(&key(normal(path).as_bytes()))?;
         rivals.first_mut()?.data.as_mut().ok()
     }
 
     pub(crate) fn remove(&mut self, path: &str) {
-        self.files.remove(normal(path).to_ascii_lowercase().as_bytes());
+        self.files.remove(&key(normal(path).as_bytes()));
     }
 
     /// Takes the visible files below a folder that are not taken yet, named from there, in order.
@@ -169,7 +202,7 @@ impl Tree {
     }
 
     fn take_below(&mut self, folder: &str, is_listed: bool) -> Result<Vec<Lump>> {
-        let mut prefix = normal(folder).to_ascii_lowercase().into_bytes();
+        let mut prefix = key(normal(folder).as_bytes());
         if !prefix.is_empty() && !prefix.ends_with(b"/") {
             prefix.push(b'/');
         }
@@ -178,9 +211,14 @@ impl Tree {
             .range_mut(prefix.clone()..)
             .take_while(|(path, _)| path.starts_with(&prefix));
         let rest = below.flat_map(|(_, rivals)| rivals).filter(|file| {
-            !file.is_taken && !is_hidden(&file.path) && (is_listed || !file.is_excluded)
+            let is_left_out = match file.verdict {
+                Verdict::Excluded => !is_listed,
+                other => other.leaves_out(),
+            };
+            !file.is_taken && !is_hidden(&file.path) && !is_left_out
         });
-        let shorten = |lump: Lump| Lump::new(&lump.name.as_bytes()[prefix.len()..], lump.data);
+        let depth = paths::depth_of(&prefix);
+        let shorten = |lump: Lump| Lump::new(paths::below(&lump.name, depth), lump.data);
         rest.map(|file| file.take().map(shorten)).collect()
     }
 
@@ -189,56 +227,53 @@ impl Tree {
         self.untaken().filter(|path| !is_hidden(path))
     }
 
-    /// The files that are neither taken nor visible, our own aside.
-    pub(crate) fn left_out(&self) -> impl Iterator<Item = &Name> {
-        self.untaken().filter(|path| {
-            !parts(path)
-                .any(|part| part.starts_with(PRIVATE.as_bytes()) || part.starts_with(b".git"))
-        })
+    /// A note for each kind of stray file that is left out, and if asked for hidden files too.
+    pub(crate) fn notes_of_left_out(&self, with_hidden: bool) -> Vec<Finding> {
+        let is_tools =
+            |part: &[u8]| part.starts_with(PRIVATE.as_bytes()) || part.starts_with(b".git");
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for file in self.files.values().flatten().filter(|file| !file.is_taken) {
+            let kind = match file.verdict {
+                Verdict::Excluded => None,
+                _ if parts(&file.path).any(is_tools) => None,
+                _ if is_hidden(&file.path) => with_hidden.then_some("hidden file"),
+                Verdict::Stray(kind) => Some(kind),
+                _ => None,
+            };
+            kind.into_iter().for_each(|kind| kinds.entry(kind).or_default().push(&file.path));
+        }
+        let note = |(kind, paths): (_, Vec<&Name>)| {
+            let (count, first) = (counted(paths.len(), kind), paths[0]);
+            let note = Finding::note(format_args!("left out {count}, such as {first}"));
+            match is_hidden(first) {
+                true => note,
+                false => note.with_help("to pack one, put `!` and its name in .lumpkitignore"),
+            }
+        };
+        kinds.into_iter().map(note).collect()
     }
 
     pub(crate) fn untaken(&self) -> impl Iterator<Item = &Name> {
-        self.files
-            .values()
-            .flatten()
-            .filter(|file| !file.is_taken && !file.is_excluded)
-            .map(|file| &file.path)
+        let files = self.files.values().flatten();
+        files.filter(|file| !file.is_taken && !file.verdict.leaves_out()).map(|file| &file.path)
     }
 }
 
 impl File {
+    /// Whether it would be packed only because it is there.
+    fn is_unasked(&self) -> bool {
+        self.verdict == Verdict::Taken && !self.is_taken && !is_hidden(&self.path)
+    }
+
     fn take(&mut self) -> Result<Lump> {
         self.is_taken = true;
         Ok(Lump::new(self.path.clone(), self.data.clone().within(&self.path)?))
     }
 }
 
-/// The folder's own patterns and then the user's. Like engines, they ignore letter case.
-pub(super) fn exclusions(root: &Path, given: &[String]) -> Result<Gitignore> {
-    let (mut builder, file) = (GitignoreBuilder::new(""), root.join(IGNORE_FILE));
-    builder.case_insensitive(true).map_err(Error::invalid)?;
-    if file.exists() {
-        let bytes = fs::read(&file).within(file.display())?;
-        for (line, pattern) in (1..).zip(text::utf8(&bytes).within(file.display())?.lines()) {
-            let wrong =
-                |error| Error::invalid(error).at_position(Position::Text { line, column: 1 });
-            for pattern in pattern.split('\r') {
-                builder.add_line(None, pattern).map_err(wrong).within(file.display())?;
-            }
-        }
-    }
-    for pattern in given {
-        // A shell on Windows completes paths with backslashes.
-        let pattern = if cfg!(windows) { pattern.replace('\\', "/") } else { pattern.clone() };
-        builder
-            .add_line(None, pattern.strip_prefix("./").unwrap_or(&pattern))
-            .map_err(Error::invalid)?;
-    }
-    builder.build().map_err(Error::invalid)
-}
-
-pub(super) fn is_excluded(exclusions: &Gitignore, path: &Name) -> bool {
-    exclusions.matched_path_or_any_parents(&*path.to_text(), false).is_ignore()
+/// A path in lower case, and with its accents spelt one way.
+fn key(path: &[u8]) -> Vec<u8> {
+    composed(path).to_ascii_lowercase()
 }
 
 fn data_of(found: DirEntry, is_outside: bool) -> Result<Data> {
@@ -267,9 +302,4 @@ fn normal(path: &str) -> String {
 
 fn parts(path: &Name) -> impl Iterator<Item = &[u8]> {
     path.as_bytes().split(|&byte| byte == b'/')
-}
-
-pub(super) fn is_hidden(path: &Name) -> bool {
-    let is_litter = |part: &[u8]| LITTER.iter().any(|litter| part.eq_ignore_ascii_case(litter));
-    parts(path).any(|part| part.starts_with(b".") || is_litter(part))
 }

@@ -82,7 +82,7 @@ fn is_unchanged(entry: Entry<'_>, index: usize, merged: &Scope) -> bool {
 }
 
 /// The lumps in effect whose encoding depends on another lump.
-fn dependents(document: &Document) -> Result<Vec<Entry<'_>>> {
+pub(crate) fn dependents(document: &Document) -> Result<Vec<Entry<'_>>> {
     let loaded = Loaded::of_archive(document.archive())?;
     let is_dependent = |entry: &Entry<'_>| {
         in_effect(&loaded, entry.place().name) == Some(entry.index())

@@ -13,7 +13,10 @@ use lumpkit_core::{
     paths,
 };
 
-use super::pair::{Order, Override, merge_pair};
+use super::{
+    growing::Growing,
+    pair::{Order, Override},
+};
 use crate::{
     Document, Entry,
     convert::{Placing, embedded_name, lay_out},
@@ -106,23 +109,24 @@ fn assemble(
     placing: &Placing,
     container: &'static dyn Container,
 ) -> Result<(Document, Vec<Override>)> {
-    let mut merged = stack.dispatcher.document(Archive::new(container), "the result");
-    let (mut overrides, mut embedded) = (Vec::new(), Vec::new());
+    let (mut growing, mut embedded) = (None::<Growing>, Vec::new());
+    let mut first = Archive::new(container);
     for layer in layers {
         embedded.extend(layer.archives()?);
         let mut own = Archive::with_lumps(container, layer.loose_files(stack));
-        if merged.archive().lumps.is_empty() {
+        if first.lumps.is_empty() {
             if layer.input.archive().container().info().id == container.info().id {
                 own.properties = layer.input.archive().properties.clone();
             }
-            merged.replace_archive(own);
+            first = own;
             continue;
         }
         let later = stack.dispatcher.document(own, layer.input.label());
-        let (archive, found) = merge_pair(&merged, &later, Order::InPlace, stack)?;
-        merged.replace_archive(archive);
-        overrides.extend(found);
+        let begin = || stack.dispatcher.document(first.clone(), "the result").into();
+        growing.get_or_insert_with(begin).take_in(&later, Order::InPlace, stack)?;
     }
+    let alone = || (stack.dispatcher.document(first, "the result"), Vec::new());
+    let (mut merged, overrides) = growing.map_or_else(alone, Growing::finish);
     let mut archive = merged.archive().clone();
     let mut taken: HashSet<_> = archive.lumps.iter().map(|lump| paths::fold(&lump.name)).collect();
     for place in placing.places(stack.inputs())? {
