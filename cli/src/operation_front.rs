@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 pub(crate) use arguments::{INPUT, definitions, named_in};
 use clap::{ArgMatches, FromArgMatches};
 use lumpkit_core::{ErrorKind, json::Json};
@@ -19,7 +19,7 @@ use lumpkit_dispatch::{
 use crate::{
     app::App,
     args::{Loading, Surroundings},
-    saving::{InPlace, NewArchive, Saved},
+    saving::{InPlace, NewArchive, Saved, Writing, write_files},
     table, wildcards,
 };
 
@@ -35,12 +35,13 @@ pub(crate) fn run(app: &mut App, command: &Command, matches: &ArgMatches) -> Res
     let output = matches.try_get_one::<PathBuf>(arguments::OUTPUT).ok().flatten();
     let output = output.map(PathBuf::as_path);
     let paths = wildcards::expand(&paths)?;
+    let options = arguments::options(info.parameters, matches)?;
     let mut outcome = app.watch(|| {
         let inputs = paths.iter().map(|path| app.dispatcher.open_file_or_folder(path));
-        let options = arguments::options(info.parameters, matches);
         command.invoke(inputs.collect::<Result<_, _>>()?, options, Path::new(""), output)
     })?;
 
+    let is_edit = outcome.edited.is_some();
     // The report comes last, so that it tells only of what is saved.
     let saved = save(app, info.effect, &mut outcome, matches, output)?;
     match &outcome.shortfall {
@@ -48,8 +49,9 @@ pub(crate) fn run(app: &mut App, command: &Command, matches: &ArgMatches) -> Res
         _ if outcome.has_findings => app.mark_findings(),
         _ => {}
     }
-    if info.effect == Effect::Reports {
-        return report(app, outcome, matches.get_flag(arguments::JSON));
+    let as_json = matches.try_get_one(arguments::JSON).ok().flatten() == Some(&true);
+    if as_json || (matches!(info.effect, Effect::Reports | Effect::MayEdit) && !is_edit) {
+        return report(app, outcome, as_json).map(|()| saved.report(app));
     }
     outcome.remarks.into_iter().try_for_each(|remark| show(app, remark, &saved))?;
     saved.report(app);
@@ -65,7 +67,7 @@ fn save(
 ) -> Result<Saved> {
     let output = || output.context("this command has nowhere to write");
     match (outcome.edited.take(), outcome.product.take()) {
-        (Some(edited), _) if effect == Effect::Edits => {
+        (Some(edited), _) if effect != Effect::Derives => {
             InPlace::from_arg_matches(matches)?.write(app, edited)
         }
         (Some(derived), _) => NewArchive::from_arg_matches(matches)?.write(app, derived),
@@ -77,6 +79,12 @@ fn save(
             Ok(Saved::Written(format!("wrote {}", output()?.display())))
         }
         (_, Some(Product::Folder(folder))) => Ok(folder.commit().map(|()| Saved::Quietly)?),
+        (None, None) if !outcome.files.is_empty() => {
+            write_files(&outcome.files, &Writing::from_arg_matches(matches)?)
+        }
+        (None, None) if effect == Effect::MayEdit && output().is_ok() => {
+            bail!("nothing is changed, so there is nothing to write")
+        }
         (None, None) => Ok(Saved::Quietly),
     }
 }

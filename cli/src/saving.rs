@@ -1,14 +1,15 @@
 //! The arguments that say where an archive is written, and the writing.
 
 use std::{
+    collections::BTreeMap,
     fmt::Display,
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use lumpkit_core::{WriteOptions, text::counted};
-use lumpkit_dispatch::Document;
+use lumpkit_core::{Data, WriteOptions, text::counted};
+use lumpkit_dispatch::{Document, Staged};
 
 use crate::app::App;
 
@@ -88,6 +89,9 @@ pub(crate) struct Writing {
     /// Drop dead space, and store equal lumps of a WAD once
     #[arg(long)]
     compact: bool,
+    /// Make it as small as can be with the same play: pack pictures, maps and PNGs, and compress hard
+    #[arg(long)]
+    shrink: bool,
     /// Go on although the result lacks something or would load differently, and list that
     #[arg(long)]
     pub(crate) lossy: bool,
@@ -98,7 +102,7 @@ pub(crate) struct Writing {
 
 impl Writing {
     fn plain(dry_run: bool) -> Self {
-        Self { level: None, compact: false, lossy: false, dry_run }
+        Self { level: None, compact: false, shrink: false, lossy: false, dry_run }
     }
 }
 
@@ -124,6 +128,9 @@ pub(crate) fn write(
     document.convert_for(path, writing.lossy)?;
     let mut options = WriteOptions::default();
     (options.level, options.compact) = (writing.level, writing.compact);
+    if writing.shrink {
+        options = app.watch(|| document.shrink(options))?;
+    }
     if writing.dry_run {
         return rehearse(app, &document, &options);
     }
@@ -136,6 +143,21 @@ pub(crate) fn write(
     // The process is about to end, which frees thousands of lumps sooner than dropping them does.
     std::mem::forget(document);
     Ok(saved)
+}
+
+/// Writes the files that a script names, all or none.
+pub(crate) fn write_files(files: &BTreeMap<PathBuf, Data>, writing: &Writing) -> Result<Saved> {
+    ensure!(
+        writing.level.is_none() && !writing.compact && !writing.shrink,
+        "the script says how its files are written; run `lumpkit repack` on them afterwards"
+    );
+    if writing.dry_run {
+        return Ok(Saved::Rehearsed(files.values().map(Data::len).sum()));
+    }
+    let stage = |(path, data): (&PathBuf, &Data)| Staged::write(path, |out| data.copy_to(out));
+    Staged::commit_all(files.iter().map(stage).collect::<Result<_, _>>()?, Vec::new())?;
+    let paths = Vec::from_iter(files.keys().map(|path| path.display().to_string()));
+    Ok(Saved::Written(format!("wrote {}", paths.join(", "))))
 }
 
 fn rehearse(app: &mut App, document: &Document, options: &WriteOptions) -> Result<Saved> {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use lumpkit_core::{Finding, Namespace, text::counted};
 use lumpkit_dispatch::{AddOptions, Anchor, NewFile, Unsure};
 
@@ -50,6 +50,12 @@ pub(crate) struct Add {
     /// Add to this archive inside the archive
     #[arg(long, value_name = "SELECTOR")]
     inside: Option<String>,
+    /// Put the file's one map in this slot, such as MAP07, with its music, title patch and textures
+    #[arg(long, value_name = "MAP", conflicts_with_all = ["name", "namespace", "before", "after", "inside", "raw"])]
+    slot: Option<String>,
+    /// Replace the map that is in the slot
+    #[arg(long, requires = "slot")]
+    replace: bool,
     /// Take the bytes as they are
     #[arg(long)]
     raw: bool,
@@ -63,7 +69,6 @@ impl Add {
     pub(crate) fn run(self, app: &mut App) -> Result<()> {
         self.surroundings.load(app)?;
         let paths = wildcards::expand(&self.files)?;
-        let files = paths.iter().map(|path| open(path, self.raw)).collect::<Result<_>>()?;
         let mut options = AddOptions::default();
         (options.name, options.namespace) = (self.name, self.namespace);
         (options.anchor, options.inside) = (self.beside.anchor(), self.inside);
@@ -73,7 +78,16 @@ impl Add {
         } else {
             app.dispatcher.open(&self.archive)
         }?;
-        document.add(files, &options)?;
+        match (&self.slot, &paths[..]) {
+            (Some(slot), [path]) => {
+                document.add_map(&app.dispatcher.open(path)?, slot, self.replace)?
+            }
+            (Some(_), _) => bail!("a slot takes one map, so give one file"),
+            (None, _) => {
+                let files = paths.iter().map(|path| open(path, self.raw)).collect::<Result<_>>()?;
+                document.add(files, &options)?;
+            }
+        }
         let written = self.target.output.as_ref().unwrap_or(&self.archive);
         let new = if is_new && *written == self.archive { "the new " } else { "" };
         let (files, archive) = (counted(paths.len(), "file"), written.display());

@@ -22,6 +22,9 @@ pub(crate) struct Extract {
     /// Write each lump's own bytes, and convert nothing
     #[arg(long)]
     raw: bool,
+    /// Write MUS music as MIDI, which more players open; it packs back to MUS
+    #[arg(long, conflicts_with = "raw")]
+    midi: bool,
     /// The form of maps [default: wad, or raw with --raw]
     #[arg(long, value_name = "FORM", ignore_case = true)]
     maps: Option<Maps>,
@@ -47,6 +50,7 @@ impl Extract {
         self.surroundings.load(app)?;
         let mut options = ExtractOptions::default();
         (options.selectors, options.raw, options.force) = (self.selectors, self.raw, self.force);
+        options.convert_to = self.midi.then(|| "midi".into());
         options.maps = self.maps.map(|maps| match maps {
             Maps::Wad => MapStyle::Wad,
             Maps::Json => MapStyle::Json,

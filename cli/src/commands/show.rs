@@ -35,7 +35,10 @@ impl Show {
             let document = document.follow(&together[0].route)?;
             for index in together.iter().flat_map(|found| found.lumps.clone()) {
                 let entry = document.entry(index).with_format(self.format.as_deref())?;
-                if is_single || entry.codec().is_ok() {
+                // A whole archive as JSON is only what `encode` takes back.
+                let shows_pictures = self.selector.is_some() || !self.json;
+                let is_picture = || shows_pictures && entry.picture_header().is_some();
+                if is_single || entry.codec().is_ok() || is_picture() {
                     self.show(app, entry, !is_single)?;
                     shown += 1;
                 }
@@ -50,7 +53,8 @@ impl Show {
     }
 
     fn show(&self, app: &mut App, entry: Entry<'_>, is_titled: bool) -> Result<()> {
-        let value = match if self.json { entry.decode() } else { entry.summarise() } {
+        let is_whole = self.json && entry.codec().is_ok();
+        let value = match if is_whole { entry.decode() } else { entry.summarise() } {
             Ok(value) => value,
             Err(error) => {
                 app.fail(&error.into());

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Args, value_parser};
 use lumpkit_core::json::Json;
 use lumpkit_dispatch::operation::{
@@ -11,6 +12,7 @@ use lumpkit_dispatch::operation::{
 use crate::{
     args::{Loading, Surroundings},
     saving::{InPlace, NewArchive},
+    wildcards,
     wording::flag_name,
 };
 
@@ -52,15 +54,21 @@ pub(crate) fn named_in<'m>(
 }
 
 /// The words that were typed. The operation checks them, as it does a script's values.
-pub(super) fn options(parameters: &[Parameter], matches: &ArgMatches) -> Json {
-    let value = |&Parameter { name, kind, is_list, .. }: &Parameter| match kind {
-        ValueKind::Switch => Json::from(matches.get_flag(name)),
-        _ if is_list || kind == ValueKind::Pairs => {
-            matches.get_many::<String>(name).into_iter().flatten().cloned().collect()
-        }
-        _ => matches.get_one::<String>(name).cloned().into(),
+pub(super) fn options(parameters: &[Parameter], matches: &ArgMatches) -> Result<Json> {
+    let value = |&Parameter { name, kind, is_list, .. }: &Parameter| {
+        let words = || matches.get_many::<String>(name).into_iter().flatten().cloned();
+        let value = match kind {
+            ValueKind::Switch => Json::from(matches.get_flag(name)),
+            ValueKind::Path if is_list => {
+                let paths = wildcards::expand(&Vec::from_iter(words().map(PathBuf::from)))?;
+                paths.iter().map(|path| path.to_string_lossy()).collect()
+            }
+            _ if is_list || kind == ValueKind::Pairs => words().collect(),
+            _ => words().next().into(),
+        };
+        Ok((name, value))
     };
-    parameters.iter().map(|parameter| (parameter.name, value(parameter))).collect()
+    parameters.iter().map(value).collect()
 }
 
 fn definition(info: &OperationInfo) -> clap::Command {
@@ -86,6 +94,8 @@ fn described(command: clap::Command, about: &'static str, example: &str) -> clap
 
 fn with_output(command: clap::Command, effect: Effect) -> clap::Command {
     let output = |value_name, help| path(OUTPUT, value_name, help).short('o').long(OUTPUT);
+    let json = Arg::new(JSON).long(JSON).action(ArgAction::SetTrue);
+    let json = json.help("Print JSON, one object a line");
     match effect {
         Effect::Edits => InPlace::augment_args(command),
         Effect::Derives | Effect::MakesArchive => NewArchive::augment_args(command),
@@ -94,10 +104,11 @@ fn with_output(command: clap::Command, effect: Effect) -> clap::Command {
         Effect::MakesText => {
             command.arg(output("FILE", "The text file to write [default: standard output]"))
         }
-        _ => {
-            let json = Arg::new(JSON).long(JSON).action(ArgAction::SetTrue);
-            command.arg(json.help("Print JSON, one object a line"))
+        Effect::MayEdit => InPlace::augment_args(command).arg(json),
+        Effect::Builds => {
+            NewArchive::augment_args(command).mut_arg(OUTPUT, |it| it.required(false))
         }
+        _ => command.arg(json),
     }
 }
 
@@ -107,8 +118,13 @@ fn path(id: &'static str, value_name: &'static str, help: &'static str) -> Arg {
 
 fn arg(parameter: &Parameter) -> Arg {
     let mut arg = Arg::new(parameter.name).help(parameter.help).required(parameter.is_required);
-    if !matches!(parameter.form, Form::Leading | Form::Positional) {
-        arg = arg.long(flag_name(parameter));
+    arg = match parameter.form {
+        Form::Leading | Form::Positional => arg,
+        Form::Trailing => arg.last(true),
+        _ => arg.long(flag_name(parameter)),
+    };
+    if parameter.is_list && (arg.is_positional() || parameter.kind == ValueKind::Path) {
+        arg = arg.num_args(1..);
     }
     if parameter.kind == ValueKind::Switch {
         return arg.action(ArgAction::SetTrue);
@@ -117,8 +133,7 @@ fn arg(parameter: &Parameter) -> Arg {
         arg = arg.action(ArgAction::Append);
     }
     if let ValueKind::Number(least, _) = parameter.kind {
-        arg =
-            arg.allow_negative_numbers(least < 0).value_delimiter(parameter.is_list.then_some(','));
+        arg = arg.allow_hyphen_values(least < 0).value_delimiter(parameter.is_list.then_some(','));
     }
     arg.value_name(parameter.value_name).default_value(parameter.default)
 }

@@ -61,6 +61,8 @@ const FORMATS: &[fn(&mut Registry) -> Result<()>] = &[
     lumpkit_fsp2::register,
     #[cfg(feature = "map")]
     lumpkit_map::register,
+    #[cfg(feature = "music")]
+    lumpkit_music::register,
     #[cfg(feature = "opaque")]
     lumpkit_opaque::register,
     #[cfg(feature = "palette")]

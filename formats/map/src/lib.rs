@@ -12,6 +12,7 @@
 //! ```
 
 mod action;
+mod engine_fixes;
 mod geometry;
 mod linedef;
 mod packing;
@@ -20,6 +21,8 @@ pub mod references;
 mod special_names;
 
 pub use action::{Action, Special};
+#[doc(hidden)]
+pub use engine_fixes::has_engine_fixes;
 pub use geometry::{Sector, Sidedef, Vertex};
 pub use linedef::{DoomLinedef, HexenLinedef, SideIndex};
 use lumpkit_core::{Registry, Result};

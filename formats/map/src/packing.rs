@@ -1,50 +1,153 @@
-//! Lines may share equal sidedefs. These forms are the same whether or not they do.
+//! Lines may share equal sidedefs, unless something changes a side while the map is played.
 
-use lumpkit_core::{Context, Limit, MapFormat, Result};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
+
+use lumpkit_core::{Context, Limit, MapFormat, Result, ShortName};
+
+use crate::has_engine_fixes;
 
 const SIDEDEF_LEN: usize = 30;
-const NO_SIDE: [u8; 2] = [0xFF; 2];
+const NO_SIDE: u16 = 0xFFFF;
+/// The types after this are the ports' own.
+const LAST_DOOM_TYPE: u16 = 141;
 
-/// For LINEDEFS, the lines without their sides' numbers. For SIDEDEFS, each line's sides in turn.
-pub(crate) fn unpacked_form(lump: &str, context: &Context<'_>) -> Result<Option<Vec<u8>>> {
-    let (Some(map), Some(lines), Some(sides), "LINEDEFS" | "SIDEDEFS") =
-        (context.map(), context.map_lump("LINEDEFS"), context.map_lump("SIDEDEFS"), lump)
-    else {
+type Side = [u8; SIDEDEF_LEN];
+
+/// The LINEDEFS and SIDEDEFS of the map that a lump is in.
+struct Walls<'c> {
+    lines: Cow<'c, [u8]>,
+    sides: Cow<'c, [u8]>,
+    is_doom_format: bool,
+}
+
+/// What matters here of a line, in either layout.
+struct Line<'w> {
+    /// All of the record but its sides.
+    start: &'w [u8],
+    special: u16,
+    tag: u16,
+    sides: [Option<usize>; 2],
+}
+
+impl<'c> Walls<'c> {
+    /// `None` for any other lump, and for a map whose lines cannot be read.
+    fn of(lump: &str, context: &Context<'c>) -> Result<Option<Self>> {
+        let (Some(map), Some(lines), Some(sides), "LINEDEFS" | "SIDEDEFS") =
+            (context.map(), context.map_lump("LINEDEFS"), context.map_lump("SIDEDEFS"), lump)
+        else {
+            return Ok(None);
+        };
+        context.limits().check(Limit::LumpSize, lines.len().max(sides.len()))?;
+        let is_doom_format = map.format == MapFormat::Doom;
+        let walls = Self { lines: lines.bytes()?, sides: sides.bytes()?, is_doom_format };
+        Ok(walls.lines.len().is_multiple_of(walls.line_len()).then_some(walls))
+    }
+
+    fn line_len(&self) -> usize {
+        if self.is_doom_format { 14 } else { 16 }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        self.lines.chunks(self.line_len()).map(|record| {
+            let number = |at: usize| u16::from_le_bytes([record[at], record[at + 1]]);
+            let (special, tag) =
+                if self.is_doom_format { (number(6), number(8)) } else { (record[6].into(), 0) };
+            let end = record.len() - 4;
+            let sides = [end, end + 2].map(number).map(|it| (it != NO_SIDE).then_some(it.into()));
+            Line { start: &record[..end], special, tag, sides }
+        })
+    }
+
+    /// A side with its names as engines read them.
+    fn side(&self, number: usize) -> Option<Side> {
+        let mut side: Side = *self.sides.as_chunks().0.get(number)?;
+        for field in side[4..28].as_chunks_mut::<8>().0 {
+            let name = ShortName::new(*field);
+            field.fill(0);
+            field[..name.as_bytes().len()].copy_from_slice(name.as_bytes());
+        }
+        Some(side)
+    }
+
+    /// The sides that a switch, a scroller or a script may change.
+    fn changeable_sides(&self) -> HashSet<usize> {
+        // Boom's and MBF21's scrollers of tagged walls, which take a tag of 0 as any other.
+        let reaches_untagged = |special| matches!(special, 218 | 249 | 254 | 1024..=1026);
+        let reaches = |it: &Line<'_>| {
+            it.special > LAST_DOOM_TYPE && (it.tag != 0 || reaches_untagged(it.special))
+        };
+        let reached: HashSet<_> = self.lines().filter(reaches).map(|line| line.tag).collect();
+        let is_changeable = |it: &Line<'_>| it.special != 0 || reached.contains(&it.tag);
+        // Ports run a boss's action on a copy of the first line.
+        let lines = self.lines().take(1).chain(self.lines().filter(is_changeable));
+        lines.flat_map(|line| line.sides).flatten().collect()
+    }
+
+    /// Both lumps, with each side stored once that can be. A changeable side keeps the lines that
+    /// it has, and gains none.
+    fn packed(&self) -> Option<(Vec<u8>, Vec<u8>)> {
+        let changeable = self.changeable_sides();
+        let (mut lines, mut sides, mut numbers) = (Vec::new(), Vec::<Side>::new(), HashMap::new());
+        for line in self.lines() {
+            lines.extend(line.start);
+            for old in line.sides {
+                let new = match old {
+                    None => NO_SIDE,
+                    Some(old) => {
+                        let side = self.side(old)?;
+                        let key = (side, changeable.contains(&old).then_some(old));
+                        *numbers.entry(key).or_insert_with(|| {
+                            sides.push(side);
+                            (sides.len() - 1) as u16
+                        })
+                    }
+                };
+                lines.extend(new.to_le_bytes());
+            }
+        }
+        Some((lines, sides.into_flattened())).filter(|(_, sides)| sides.len() < self.sides.len())
+    }
+}
+
+/// LINEDEFS or SIDEDEFS, as it is once the map's equal sides are shared.
+pub(crate) fn shrink(lump: &str, context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+    let Some((lines, sides)) = Walls::of(lump, context)?.and_then(|walls| walls.packed()) else {
         return Ok(None);
     };
-    context.limits().check(Limit::LumpSize, lines.len().max(sides.len()))?;
-    let (lines, sides) = (lines.bytes()?, sides.bytes()?);
-    // Both layouts have the special at byte 6, and end with the two sides.
-    let (line_len, special) = if map.format == MapFormat::Doom { (14, 6..8) } else { (16, 6..7) };
-    if lines.len() % line_len != 0 {
+    let Some(((archive, ..), map)) = context.in_archive().zip(context.map()) else {
+        return Ok(None);
+    };
+    if has_engine_fixes(&archive.lumps[map.lumps.clone()], map.format, context.limits())? {
+        if lump == "SIDEDEFS" {
+            context.note("it is not packed, because GZDoom knows the map by its checksum");
+        }
         return Ok(None);
     }
-    let numbers = |line: &[u8]| {
-        let pair: [[u8; 2]; 2] =
-            [0, 2].map(|at| [line[line_len - 4 + at], line[line_len - 3 + at]]);
-        pair.map(|side| (side != NO_SIDE).then(|| usize::from(u16::from_le_bytes(side))))
-    };
-    let mut users = vec![0_u32; 1 << 16];
-    lines.chunks(line_len).flat_map(numbers).flatten().for_each(|side| users[side] += 1);
+    Ok(Some(if lump == "LINEDEFS" { lines } else { sides }))
+}
 
+/// For LINEDEFS, the lines without their sides' numbers. For SIDEDEFS, each line's sides in turn.
+/// They are the same whether or not sides are shared.
+pub(crate) fn unpacked_form(lump: &str, context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+    let Some(walls) = Walls::of(lump, context)? else { return Ok(None) };
+    let used = || walls.lines().flat_map(|line| line.sides).flatten();
+    if lump == "SIDEDEFS" {
+        let sides: Option<Vec<_>> = used().map(|number| walls.side(number)).collect();
+        return Ok(sides.map(Vec::into_flattened));
+    }
+    let mut users = vec![0_u32; 1 << 16];
+    used().for_each(|side| users[side] += 1);
     let mut form = Vec::new();
-    for line in lines.chunks(line_len) {
-        let has_special = line[special.clone()].iter().any(|&byte| byte != 0);
-        if lump == "LINEDEFS" {
-            form.extend(&line[..line_len - 4]);
-            // A switch or a scroller changes every line that shares its side.
-            form.extend(numbers(line).map(|side| match side {
-                None => 0,
-                Some(side) => 1 + u8::from(has_special && users[side] > 1),
-            }));
-            continue;
-        }
-        for side in numbers(line).into_iter().flatten() {
-            let Some(record) = sides.get(side * SIDEDEF_LEN..(side + 1) * SIDEDEF_LEN) else {
-                return Ok(None);
-            };
-            form.extend(record);
-        }
+    for line in walls.lines() {
+        form.extend(line.start);
+        // A switch or a scroller changes every line that shares its side.
+        form.extend(line.sides.map(|side| match side {
+            None => 0,
+            Some(side) => 1 + u8::from(line.special != 0 && users[side] > 1),
+        }));
     }
     Ok(Some(form))
 }

@@ -129,6 +129,10 @@ impl<R: Record> Format for Records<R> {
         crate::packing::unpacked_form(R::LUMP, context)
     }
 
+    fn shrink(&self, _: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        crate::packing::shrink(R::LUMP, context)
+    }
+
     fn references(
         &self,
         _: ShortName,

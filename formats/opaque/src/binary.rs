@@ -6,7 +6,7 @@ use lumpkit_core::{
     PictureHeader, Reference, Result, ShortName, code,
 };
 
-use crate::{blockmap, integrity, mpeg};
+use crate::{blockmap, integrity, mpeg, png};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Binary {
@@ -79,8 +79,24 @@ impl Format for Binary {
         }
     }
 
-    fn unpacked_form(&self, lump: &[u8], _: &Context<'_>) -> Result<Option<Vec<u8>>> {
-        Ok((self.info.id == "blockmap").then(|| blockmap::unpacked_form(lump)).flatten())
+    fn unpacked_form(&self, lump: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        Ok(match self.info.id {
+            "blockmap" => blockmap::unpacked_form(lump),
+            "png" => png::unpacked_form(lump, context.limits()),
+            _ => None,
+        })
+    }
+
+    fn shrink(&self, lump: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        Ok(match self.info.id {
+            "blockmap" => blockmap::share_lists(lump),
+            "png" => png::recompress(lump, context.limits()),
+            _ => None,
+        })
+    }
+
+    fn with_offsets(&self, lump: &[u8], offsets: (i32, i32)) -> Result<Option<Vec<u8>>> {
+        (self.info.id == "png").then(|| png::with_offsets(lump, offsets)).transpose()
     }
 
     fn detect(&self, lump: &Candidate<'_>) -> Option<Claim> {
@@ -96,7 +112,7 @@ impl Format for Binary {
     }
 
     fn picture_header(&self, lump: &Data) -> Option<PictureHeader> {
-        (self.info.id == "png").then(|| integrity::png_header(lump))?
+        (self.info.id == "png").then(|| png::header(lump))?
     }
 
     fn inspect(&self, _: ShortName, bytes: &[u8], _: &Context<'_>) -> Option<Vec<Finding>> {

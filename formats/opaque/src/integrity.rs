@@ -1,6 +1,6 @@
 //! Whether a file that is carried as bytes is whole. Nothing is decoded.
 
-use lumpkit_core::{Data, PictureHeader};
+use crate::png::next_chunk;
 
 /// What is wrong with a file, if anything is.
 pub(crate) type Test = fn(&[u8]) -> Option<String>;
@@ -22,19 +22,9 @@ fn cut_short(what: &str) -> Option<String> {
     Some(format!("it is cut short in {what}"))
 }
 
-/// Splits off a PNG's next chunk: its kind and data together, and then its checksum.
-fn png_chunk<'b>(rest: &mut &'b [u8]) -> Option<(&'b [u8], u32)> {
-    let (len, after) = rest.split_first_chunk()?;
-    let (chunk, after) =
-        after.split_at_checked((u32::from_be_bytes(*len) as usize).checked_add(4)?)?;
-    let (sum, after) = after.split_first_chunk()?;
-    *rest = after;
-    Some((chunk, u32::from_be_bytes(*sum)))
-}
-
 fn png(bytes: &[u8]) -> Option<String> {
     let (mut rest, mut has_pixels) = (bytes.get(8..).unwrap_or_default(), false);
-    while let Some((chunk, sum)) = png_chunk(&mut rest) {
+    while let Some((chunk, sum)) = next_chunk(&mut rest) {
         match &chunk[..4] {
             // Engines heed no checksum, but a wrong one here means that the pixels have changed.
             b"IDAT" if crc32fast::hash(chunk) != sum => {
@@ -48,32 +38,6 @@ fn png(bytes: &[u8]) -> Option<String> {
     }
     let is_in_pixels = !has_pixels || !matches!(rest.get(4..8), Some(kind) if kind != b"IDAT");
     cut_short("its pixels").filter(|_| is_in_pixels)
-}
-
-/// The size, and the offsets if their chunk comes before the pixels.
-pub(crate) fn png_header(lump: &Data) -> Option<PictureHeader> {
-    const USUALLY_ENOUGH: usize = 1 << 10;
-    const MOST_READ: usize = 1 << 20;
-    let pair = |data: &[u8]| Some(data.as_chunks().0.first_chunk::<2>()?.map(i32::from_be_bytes));
-    let mut header = None;
-    for len in [USUALLY_ENOUGH, MOST_READ] {
-        let head = lump.head(len).ok()?;
-        let [width, height] = pair(head.get(16..)?)?;
-        let header = header.insert(PictureHeader { width, height, offsets: None });
-        let mut rest = &head[8..];
-        while rest.get(4..8) != Some(b"IDAT")
-            && let Some((chunk, _)) = png_chunk(&mut rest)
-        {
-            if let Some(data) = chunk.strip_prefix(b"grAb") {
-                header.offsets = pair(data).map(Into::into);
-                return Some(*header);
-            }
-        }
-        if rest.get(4..8) == Some(b"IDAT") {
-            break;
-        }
-    }
-    header
 }
 
 fn jpeg(bytes: &[u8]) -> Option<String> {

@@ -7,6 +7,7 @@ mod binary;
 mod blockmap;
 mod integrity;
 mod mpeg;
+mod png;
 mod text;
 
 use lumpkit_core::{Registry, Result};

@@ -134,6 +134,16 @@ impl Format for Text {
         Ok(reading.references)
     }
 
+    fn retain_parts(
+        &self,
+        name: ShortName,
+        lump: &[u8],
+        is_kept: &dyn Fn(usize) -> bool,
+        context: &Context<'_>,
+    ) -> Result<Vec<u8>> {
+        Ok(lumpkit_languages::read(name, lump, context).retain_parts(lump, is_kept))
+    }
+
     fn is_read_by(&self, name: ShortName, family: Family) -> bool {
         let is_classic = name == "DEHACKED" || (name == "UMAPINFO" && family == Family::Boom);
         family == Family::ZDoom || is_classic

@@ -13,10 +13,12 @@
 //! ```
 
 mod columns;
+mod conversions;
 mod offsets;
 mod picture;
 mod posts;
 mod raw;
+mod sharing;
 pub mod sprite;
 
 use lumpkit_core::{Registry, Result};
@@ -28,5 +30,6 @@ pub use raw::{Flat, Screen};
 pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register_codec(Picture)?;
     registry.register_codec(Flat)?;
-    registry.register_codec(Screen)
+    registry.register_codec(Screen)?;
+    conversions::ALL.into_iter().try_for_each(|it| registry.register_conversion(it))
 }

@@ -7,7 +7,7 @@ use lumpkit_core::{
 use lumpkit_indexed::{Image, Png};
 use lumpkit_palette::{export_image, import_image};
 
-use crate::{offsets, posts};
+use crate::{offsets, posts, sharing};
 
 /// The codec of Doom's picture format: sprites, wall patches, menus and fonts.
 #[derive(Debug, Clone, Copy)]
@@ -44,6 +44,18 @@ impl Format for Picture {
 
     fn picture_header(&self, lump: &Data) -> Option<PictureHeader> {
         posts::header(lump)
+    }
+
+    fn shrink(&self, lump: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        // Elsewhere the bytes may be a flat or a colour map that only looks like a picture.
+        let namespace = context.lump().map_or(Namespace::Global, |(_, place)| place.namespace);
+        let is_placed = holds_pictures(namespace)
+            || matches!(namespace, Namespace::Global | Namespace::Textures);
+        Ok(is_placed.then(|| sharing::share_columns(lump, context.limits())).flatten())
+    }
+
+    fn with_offsets(&self, lump: &[u8], offsets: (i32, i32)) -> Result<Option<Vec<u8>>> {
+        posts::with_offsets(lump, offsets).map(Some)
     }
 }
 

@@ -11,8 +11,8 @@ use lumpkit_indexed::{Image, Pixel};
 
 use crate::columns::Columns;
 
-const HEADER_LEN: usize = 8;
-const END_OF_COLUMN: u8 = 255;
+pub(crate) const HEADER_LEN: usize = 8;
+pub(crate) const END_OF_COLUMN: u8 = 255;
 /// The last row that a post can name outright.
 const LAST_ROW: usize = 254;
 /// The original engine repeats a longer post's first 128 pixels.
@@ -46,6 +46,13 @@ pub(crate) fn header(lump: &Data) -> Option<PictureHeader> {
         records::read_at(&lump.head(HEADER_LEN).ok()?, 0).ok()?;
     let offsets = Some((left.into(), top.into()));
     Some(PictureHeader { width: width.into(), height: height.into(), offsets })
+}
+
+/// The lump with nothing changed but its offsets.
+pub(crate) fn with_offsets(lump: &[u8], (left, top): (i32, i32)) -> Result<Vec<u8>> {
+    let (left, top) = (fit(left, "the left offset")?, fit(top, "the top offset")?);
+    let header = Header { left, top, ..records::read_at(lump, 0)? };
+    Ok([&records::write(&header)?, &lump[HEADER_LEN..]].concat())
 }
 
 /// What a lump's posts show, beyond its image.

@@ -1,7 +1,7 @@
 use binrw::binrw;
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Context, Editable, Error, Finding, Format, FormatInfo,
-    Namespace, Preview, Result, Side,
+    Namespace, Preview, Result, ShortName, Side,
     json::{Json, json},
     records::{self, fit, is_default},
 };
@@ -70,6 +70,22 @@ fn without_padding(samples: &[u8]) -> Option<&[u8]> {
     (*before == [*inner.first()?; PADDING] && *after == [*inner.last()?; PADDING]).then_some(inner)
 }
 
+pub(crate) fn to_wav(lump: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+    let sound = Dmx.decode(lump, context)?;
+    wav::write(sound.rate.into(), &sound.samples).map(Some)
+}
+
+pub(crate) fn from_wav(file: &[u8], context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+    if context.lump().is_some_and(|(_, place)| is_song(place.namespace, place.name)) {
+        return Ok(None);
+    }
+    Dmx.encode(&Sound::from_wav(file, context)?, context).map(Some)
+}
+
+fn is_song(namespace: Namespace, name: ShortName) -> bool {
+    namespace == Namespace::Music || name.starts_with("D_")
+}
+
 impl Format for Dmx {
     fn info(&self) -> FormatInfo {
         FormatInfo::new("dmx", "Sampled sound effect")
@@ -136,7 +152,7 @@ impl Codec for Dmx {
     }
 
     fn adopt(&self, file: &Candidate<'_>) -> Option<Claim> {
-        let is_music = file.namespace == Namespace::Music || file.name.starts_with("D_");
+        let is_music = is_song(file.namespace, file.name);
         let is_ours = may_be_sound(file) && !is_music && wav::body(file.head).is_some();
         Confidence::Shape.when(is_ours, "is a WAV file, and not among music")
     }

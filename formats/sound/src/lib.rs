@@ -15,13 +15,15 @@ mod speaker;
 mod wav;
 
 pub use dmx::{Dmx, Sound};
-use lumpkit_core::{Candidate, Namespace, Properties, Registry, Result, text::counted};
+use lumpkit_core::{Candidate, Conversion, Namespace, Properties, Registry, Result, text::counted};
 pub use speaker::{PcSpeaker, Tune};
 
 /// Registers this crate's formats.
 pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register_codec(Dmx)?;
-    registry.register_codec(PcSpeaker)
+    registry.register_codec(PcSpeaker)?;
+    registry.register_conversion(Conversion::new("dmx", "wav", dmx::to_wav))?;
+    registry.register_conversion(Conversion::new("wav", "dmx", dmx::from_wav))
 }
 
 /// The manifest's key for bytes after a sound's stated length.

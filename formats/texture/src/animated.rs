@@ -112,7 +112,7 @@ impl Format for Animated {
                 let start = number * RECORD_LEN + offset;
                 let reference =
                     Reference::new(kind, name.short(), relation).spanning(start..start + 8);
-                reference.in_record("animation", number).with_need(Need::Optional)
+                reference.in_record("animation", number).in_part(number).with_need(Need::Optional)
             };
             let run = match it.speed {
                 ..FIRST_WARP_SPEED => Relation::AnimatesTo(it.last.short().into()),
@@ -121,6 +121,18 @@ impl Format for Animated {
             [at(10, it.first, run), at(1, it.last, Relation::Uses)]
         };
         Ok(crate::decoded(self, lump, context)?.records.iter().enumerate().flat_map(ends).collect())
+    }
+
+    fn retain_parts(
+        &self,
+        _: ShortName,
+        lump: &[u8],
+        is_kept: &dyn Fn(usize) -> bool,
+        context: &Context<'_>,
+    ) -> Result<Vec<u8>> {
+        let mut table = self.decode(lump, context)?;
+        crate::retain(&mut table.records, is_kept);
+        self.encode(&table, context)
     }
 
     fn is_read_by(&self, _: ShortName, family: Family) -> bool {

@@ -1,6 +1,9 @@
 //! The animations and switches that engines have when no ANIMATED or SWITCHES lump is loaded.
 
-use lumpkit_core::{Context, Need, Reference, ReferenceKind, Relation, load::Family};
+use lumpkit_core::{
+    Context, Need, Reference, ReferenceKind, Relation,
+    load::{Family, Game},
+};
 
 /// Each game's animated flats and textures. An animation is a first name and a last.
 const ANIMATIONS: [(&str, &str, &str); 3] = [
@@ -49,18 +52,26 @@ pub(crate) fn animations(context: &Context<'_>) -> Vec<Reference> {
             runs.extend(names.chunks_exact(2).map(|ends| run(ends).with_need(Need::Optional)));
         }
     }
-    runs
+    runs.into_iter().enumerate().map(|(number, run)| run.in_part(number)).collect()
 }
 
-/// The original program stops unless it finds every one.
+const HERETIC_SWITCHES: [[&str; 2]; 2] = [["SW1OFF", "SW1ON"], ["SW2OFF", "SW2ON"]];
+
+/// Those of the game that the context names, or else of Doom II and Heretic. The original Doom
+/// stops unless it finds every one.
 pub(crate) fn switches(context: &Context<'_>) -> Vec<Reference> {
-    let Some(game) = context.game().filter(|game| game.kind() == "doom") else { return Vec::new() };
-    let need =
-        if context.family() == Some(Family::Vanilla) { Need::Required } else { Need::Optional };
-    let later = DOOM2_SWITCHES.split(' ').filter(|_| !game.is_first_doom());
-    let names =
-        SWITCHES.split(' ').chain(later).flat_map(|it| [format!("SW1{it}"), format!("SW2{it}")]);
-    names
-        .map(|name| Reference::new(ReferenceKind::Texture, name, Relation::Uses).with_need(need))
-        .collect()
+    let game = context.game();
+    let may_play = |kind| game.as_ref().is_none_or(|game| game.kind() == kind);
+    let is_first_doom = game.as_ref().is_some_and(Game::is_first_doom);
+    let stops = context.family() == Some(Family::Vanilla) && game.is_some() && may_play("doom");
+    let need = if stops { Need::Required } else { Need::Optional };
+
+    let doom = SWITCHES.split(' ').chain(DOOM2_SWITCHES.split(' ').filter(|_| !is_first_doom));
+    let doom = doom.filter(|_| may_play("doom")).map(|it| [1, 2].map(|n| format!("SW{n}{it}")));
+    let heretic = HERETIC_SWITCHES.iter().filter(|_| may_play("heretic"));
+    let halves = |(number, pair): (usize, [String; 2])| {
+        let half = |name| Reference::new(ReferenceKind::Texture, name, Relation::Uses);
+        pair.map(|name| half(name).with_need(need).in_part(number))
+    };
+    doom.chain(heretic.map(|pair| pair.map(String::from))).enumerate().flat_map(halves).collect()
 }

@@ -44,6 +44,18 @@ impl Format for Textures {
         const { &[LumpGroup::new(&["TEXTURE1", "TEXTURE2"], GroupRule::LastOfEachFile)] }
     }
 
+    fn retain_parts(
+        &self,
+        _: ShortName,
+        lump: &[u8],
+        is_kept: &dyn Fn(usize) -> bool,
+        context: &Context<'_>,
+    ) -> Result<Vec<u8>> {
+        let mut list = self.decode(lump, context)?;
+        crate::retain(&mut list.textures, is_kept);
+        self.encode(&list, context)
+    }
+
     fn references(
         &self,
         name: ShortName,
@@ -71,8 +83,8 @@ impl Format for Textures {
             let own = [defined.spanning(start as usize..start as usize + 8)].into_iter();
             let own = own.chain(patches.iter().filter_map(|it| it.name).map(used));
             // Its own check reports what is missing or repeated.
-            references
-                .extend(own.map(|it| it.in_record("texture", index).with_need(Need::Optional)));
+            let own = own.map(|it| it.with_need(Need::Optional));
+            references.extend(own.map(|it| it.in_record("texture", index).in_part(index)));
         }
         Ok(references)
     }

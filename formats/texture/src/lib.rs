@@ -74,3 +74,9 @@ fn decoded<C: Codec>(codec: &C, lump: &Data, context: &Context<'_>) -> Result<C:
     context.limits().check(Limit::LumpSize, lump.len())?;
     codec.decode(&lump.bytes()?, context)
 }
+
+/// Keeps the records whose numbers pass.
+fn retain<T>(records: &mut Vec<T>, is_kept: &dyn Fn(usize) -> bool) {
+    let mut numbers = 0..;
+    records.retain(|_| numbers.next().is_some_and(is_kept));
+}

@@ -40,6 +40,18 @@ impl Format for Pnames {
         const { &[LumpGroup::new(&[LUMP], GroupRule::LastOfEachFile)] }
     }
 
+    fn retain_parts(
+        &self,
+        _: ShortName,
+        lump: &[u8],
+        is_kept: &dyn Fn(usize) -> bool,
+        context: &Context<'_>,
+    ) -> Result<Vec<u8>> {
+        let mut names = self.decode(lump, context)?;
+        crate::retain(&mut names, is_kept);
+        write(&names)
+    }
+
     fn references(
         &self,
         _: ShortName,
@@ -50,7 +62,8 @@ impl Format for Pnames {
         let used = |(number, name): (usize, &NameField)| {
             let patch = Reference::new(ReferenceKind::Patch, name.short(), Relation::Uses);
             let start = 4 + 8 * number;
-            patch.spanning(start..start + 8).in_record("patch", number).with_need(Need::Optional)
+            let patch = patch.spanning(start..start + 8).with_need(Need::Optional);
+            patch.in_record("patch", number).in_part(number)
         };
         Ok(crate::decoded(self, lump, context)?.iter().enumerate().map(used).collect())
     }

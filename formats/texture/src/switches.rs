@@ -96,7 +96,8 @@ impl Format for Switches {
             [(0, it.off), (9, it.on)].map(|(offset, name)| {
                 let start = number * RECORD_LEN + offset;
                 let texture = Reference::new(ReferenceKind::Texture, name.short(), Relation::Uses);
-                texture.spanning(start..start + 8).in_record("switch", number).with_need(need)
+                let texture = texture.spanning(start..start + 8).with_need(need);
+                texture.in_record("switch", number).in_part(number)
             })
         };
         Ok(crate::decoded(self, lump, context)?
@@ -105,6 +106,18 @@ impl Format for Switches {
             .enumerate()
             .flat_map(halves)
             .collect())
+    }
+
+    fn retain_parts(
+        &self,
+        _: ShortName,
+        lump: &[u8],
+        is_kept: &dyn Fn(usize) -> bool,
+        context: &Context<'_>,
+    ) -> Result<Vec<u8>> {
+        let mut table = self.decode(lump, context)?;
+        crate::retain(&mut table.records, is_kept);
+        self.encode(&table, context)
     }
 
     fn is_read_by(&self, _: ShortName, family: Family) -> bool {

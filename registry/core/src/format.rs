@@ -1,6 +1,6 @@
 use crate::{
-    Context, Data, Finding, FormatOption, MapFormat, Name, Namespace, Place, Reference, Result,
-    Role, ShortName,
+    Context, Data, Error, Finding, FormatOption, MapFormat, Name, Namespace, Place, Reference,
+    Result, Role, ShortName,
     load::{Family, LumpGroup},
 };
 
@@ -89,6 +89,28 @@ pub trait Format: Send + Sync + 'static {
     /// can be packed in several ways.
     fn unpacked_form(&self, _lump: &[u8], _context: &Context<'_>) -> Result<Option<Vec<u8>>> {
         Ok(None)
+    }
+
+    /// The lump packed more tightly, if there is a way that plays the same. Every lump of an
+    /// archive is asked before any is changed, and every answer is used.
+    fn shrink(&self, _lump: &[u8], _context: &Context<'_>) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
+    /// A picture with other offsets and the same pixels, if the format has offsets.
+    fn with_offsets(&self, _lump: &[u8], _offsets: (i32, i32)) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
+    /// A list with only those of its [parts](Reference::part) that `is_kept` passes.
+    fn retain_parts(
+        &self,
+        _name: ShortName,
+        _lump: &[u8],
+        _is_kept: &dyn Fn(usize) -> bool,
+        _context: &Context<'_>,
+    ) -> Result<Vec<u8>> {
+        Err(Error::unsupported(format_args!("the format `{}` has no parts", self.info().id)))
     }
 }
 

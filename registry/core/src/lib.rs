@@ -19,6 +19,7 @@ pub mod code;
 mod codec;
 mod container;
 mod context;
+mod conversion;
 mod data;
 mod editable;
 mod error;
@@ -49,6 +50,7 @@ pub use container::{Capabilities, Container, Naming, Sink, WriteOptions};
 #[doc(hidden)]
 pub use context::Lookups;
 pub use context::{Context, Scope};
+pub use conversion::Conversion;
 pub use data::{Data, Packed};
 pub use editable::{Content, Editable};
 pub use error::{Error, ErrorKind, Position, Result, ResultExt};

@@ -19,6 +19,9 @@ pub struct Reference {
     pub span: Option<Range<usize>>,
     /// The record that holds it, as a noun and a number, such as side 12.
     pub record: Option<(&'static str, usize)>,
+    /// The entry of a list that it belongs to, such as one texture or one switch. An entry is
+    /// kept or [left out](crate::Format::retain_parts) as a whole.
+    pub part: Option<usize>,
 }
 
 /// What sort of thing a [`Reference`] names. Pictures are in the order that engines make them in.
@@ -120,7 +123,8 @@ pub enum Need {
 impl Reference {
     /// A reference that is [wanted](Need::Wanted), and has no span.
     pub fn new(kind: ReferenceKind, name: impl Into<Name>, relation: Relation) -> Self {
-        Self { kind, name: name.into(), relation, need: Need::Wanted, span: None, record: None }
+        let (name, need) = (name.into(), Need::Wanted);
+        Self { kind, name, relation, need, span: None, record: None, part: None }
     }
 
     /// Sets [`span`](Self::span).
@@ -139,6 +143,12 @@ impl Reference {
     #[must_use]
     pub fn in_record(self, noun: &'static str, number: usize) -> Self {
         Self { record: Some((noun, number)), ..self }
+    }
+
+    /// Sets [`part`](Self::part).
+    #[must_use]
+    pub fn in_part(self, part: usize) -> Self {
+        Self { part: Some(part), ..self }
     }
 }
 

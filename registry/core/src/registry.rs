@@ -3,7 +3,8 @@ use std::{cmp::Reverse, fmt, path::Path};
 use indexmap::IndexMap;
 
 use crate::{
-    AnyCodec, Candidate, Claim, Codec, Container, Data, Error, Format, FormatInfo, Place, Result,
+    AnyCodec, Candidate, Claim, Codec, Container, Conversion, Data, Error, Format, FormatInfo,
+    Place, Result,
 };
 
 /// The formats that a program knows. Nothing is in it until it is registered.
@@ -11,6 +12,8 @@ use crate::{
 pub struct Registry {
     /// Sorted by id, so that nothing can depend on the order of registration.
     handlers: IndexMap<&'static str, Handler>,
+    /// Sorted by their two ids.
+    conversions: IndexMap<(&'static str, &'static str), Conversion>,
 }
 
 /// A registered format.
@@ -39,6 +42,26 @@ impl Registry {
     /// Adds a format that is recognised and carried as bytes. An id that is taken is an error.
     pub fn register_opaque(&mut self, format: impl Format) -> Result<()> {
         self.register(format.info(), Kind::Opaque(Box::new(format)))
+    }
+
+    /// Adds a conversion. A second one between the same two formats is an error.
+    pub fn register_conversion(&mut self, conversion: Conversion) -> Result<()> {
+        let Conversion { from, to, .. } = conversion;
+        if self.conversions.contains_key(&(from, to)) {
+            return Err(Error::invalid(format_args!("`{from}` already converts to `{to}`")));
+        }
+        self.conversions.insert_sorted((from, to), conversion);
+        Ok(())
+    }
+
+    /// Every conversion, by its ids.
+    pub fn conversions(&self) -> impl Iterator<Item = &Conversion> {
+        self.conversions.values()
+    }
+
+    /// The conversion between the formats with these ids.
+    pub fn conversion(&self, from: &str, to: &str) -> Option<&Conversion> {
+        self.conversions().find(|it| (it.from, it.to) == (from, to))
     }
 
     fn register(&mut self, info: FormatInfo, kind: Kind) -> Result<()> {

@@ -53,7 +53,8 @@ impl Document {
             _ => return Ok(()),
         };
         if container.capabilities().has_paths && self.depends_on_its_name(path) {
-            let (merged, _) = self.dispatcher.merge(vec![self.clone()], container, lossy)?;
+            let (merged, _) =
+                self.dispatcher.merge_as_loaded(vec![self.clone()], container, lossy)?;
             self.replace_archive(merged.archive().clone());
         }
         self.convert(container, lossy)

@@ -2,7 +2,7 @@
 
 mod pairing;
 
-use lumpkit_core::{Archive, Finding, Handler, Result, Role, Side, paths};
+use lumpkit_core::{Archive, Finding, Format, Handler, PictureHeader, Result, Role, Side, paths};
 use rayon::prelude::*;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -221,8 +221,31 @@ fn describe(old: Entry<'_>, new: Entry<'_>) -> Result<Vec<String>> {
     Ok(match format.codec().map(|codec| codec.compare_lumps(old_side, new_side)) {
         Some(Ok(details)) if !details.is_empty() => details,
         _ if format.info().is_text => changed_lines(&old_bytes, &new_bytes),
-        _ => Vec::new(),
+        _ => changed_headers(format.format(), old, new)?,
     })
+}
+
+/// What differs between two pictures that are not decoded.
+fn changed_headers(format: &dyn Format, old: Entry<'_>, new: Entry<'_>) -> Result<Vec<String>> {
+    let Some((was, is)) = old.picture_header().zip(new.picture_header()) else {
+        return Ok(Vec::new());
+    };
+    let rest = |entry: Entry<'_>| -> Result<_> {
+        let Some(lump) = format.with_offsets(&entry.read()?, (0, 0))? else { return Ok(None) };
+        Ok(Some(format.unpacked_form(&lump, &entry.context())?.unwrap_or(lump)))
+    };
+    let size = |it: PictureHeader| format!("{}x{}", it.width, it.height);
+    let offsets = |it: PictureHeader| it.offsets.map_or("none".into(), |(x, y)| format!("{x},{y}"));
+    let mut lines = Vec::new();
+    if size(was) != size(is) {
+        lines.push(format!("size {} -> {}", size(was), size(is)));
+    } else if rest(old)? != rest(new)? {
+        lines.push(format!("other pixels or settings, still {}", size(is)));
+    }
+    if was.offsets != is.offsets {
+        lines.push(format!("offset {} -> {}", offsets(was), offsets(is)));
+    }
+    Ok(lines)
 }
 
 fn changed_lines(old: &[u8], new: &[u8]) -> Vec<String> {

@@ -89,6 +89,17 @@ impl Dispatcher {
         Self { pending_files: files.into(), ..self.clone() }
     }
 
+    /// The files that it reads as written or gone.
+    #[doc(hidden)]
+    pub fn pending_files(&self) -> &[PendingFile] {
+        &self.pending_files
+    }
+
+    pub(crate) fn pending_file(&self, path: &Path) -> Option<&Data> {
+        let path = std::path::absolute(path).ok()?;
+        self.pending_files.iter().rfind(|(file, _)| *file == path)?.1.as_ref()
+    }
+
     /// Loads one global lump beneath all archives. The file is that lump, its editable form, or
     /// an archive that has it.
     pub fn with_base_lump(&self, name: &str, path: impl AsRef<Path>) -> Result<Self> {

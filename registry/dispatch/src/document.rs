@@ -128,6 +128,12 @@ impl Document {
         Ok(self)
     }
 
+    /// The same, but an operation on it reads other files as if these were written or gone.
+    #[doc(hidden)]
+    pub fn with_pending_files(self, files: Vec<crate::PendingFile>) -> Self {
+        Self { dispatcher: self.dispatcher.with_pending_files(files), ..self }
+    }
+
     /// The dispatcher that opened it.
     pub fn dispatcher(&self) -> &Dispatcher {
         &self.dispatcher

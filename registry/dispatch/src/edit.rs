@@ -2,13 +2,17 @@
 
 mod add;
 mod arrange;
+mod convert;
 mod dependents;
 mod intake;
+mod lists;
+mod offsets;
 mod pattern;
 mod rename;
 mod rename_uses;
 mod replace;
 mod rewrite;
+mod slot;
 mod value;
 
 use std::{collections::HashMap, path::Path};
@@ -16,10 +20,15 @@ use std::{collections::HashMap, path::Path};
 use lumpkit_core::{Data, Error, Finding, Lump, Name, Outline, Result, text::Printable};
 
 pub use self::add::AddOptions;
+pub(crate) use convert::Convert;
+pub(crate) use lists::is_list;
+pub(crate) use offsets::Offsets;
 pub use rename_uses::{Renamed, Unsure};
 pub(crate) use rewrite::Rewrites;
 
-use crate::{Document, Match, folder::apply_amendments, loose};
+use rayon::prelude::*;
+
+use crate::{Document, Entry, Match, folder::apply_amendments, loose};
 
 /// A file on its way into an archive.
 #[derive(Debug, Clone)]
@@ -70,6 +79,36 @@ impl Document {
             archive.lumps[index].data = data;
             apply_amendments(archive, amendments, &limits)
         })
+    }
+
+    /// Lets `change` give new bytes to the lumps that selectors match, on all cores. It gives
+    /// what `change` said of each lump that it did not pass over.
+    fn change_each<T: Send>(
+        &mut self,
+        selectors: &[String],
+        change: impl Fn(Entry<'_>) -> Result<Option<(Vec<u8>, T)>> + Sync,
+    ) -> Result<Vec<T>> {
+        let (found, mut edited, mut results) =
+            (self.select_all(selectors)?, self.clone(), Vec::new());
+        for together in found.chunk_by(|one, next| one.route == next.route) {
+            edited.edit_at(&together[0].route, |document| {
+                let indices: Vec<_> = together.iter().flat_map(|it| it.lumps.clone()).collect();
+                let changes: Vec<_> =
+                    indices.par_iter().map(|&at| change(document.entry(at))).collect();
+                let mut archive = document.archive().clone();
+                for (index, changed) in indices.into_iter().zip(changes) {
+                    let changed = changed.map_err(|error| document.entry(index).locate(error))?;
+                    if let Some((bytes, result)) = changed {
+                        archive.lumps[index].data = bytes.into();
+                        results.push(result);
+                    }
+                }
+                document.replace_archive(archive);
+                Ok(())
+            })?;
+        }
+        *self = edited;
+        Ok(results)
     }
 
     /// Warns of each map's name that an edit has given to one more map.

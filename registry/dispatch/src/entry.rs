@@ -6,7 +6,7 @@ use std::{
 
 use lumpkit_core::{
     AnyCodec, Candidate, Claim, Context, Data, Error, Handler, Limit, Lump, Map, Name, Namespace,
-    Place, Result, Role, Scope, ShortName,
+    PictureHeader, Place, Result, Role, Scope, ShortName,
     json::{Json, json},
     paths,
 };
@@ -183,8 +183,18 @@ impl<'d> Entry<'d> {
         })
     }
 
-    /// What is worth showing a person of its decoded value.
+    /// Its size and offsets, if it is a picture of any format that says.
+    pub fn picture_header(&self) -> Option<PictureHeader> {
+        self.format().ok()??.format().picture_header(self.data())
+    }
+
+    /// What is worth showing a person of its decoded value, or of a picture that is not decoded.
     pub fn summarise(&self) -> Result<Json> {
+        if let (Err(_), Some(header)) = (self.codec(), self.picture_header()) {
+            let (left, top) = header.offsets.unzip();
+            let PictureHeader { width, height, .. } = header;
+            return Ok(json!({ "width": width, "height": height, "left": left, "top": top }));
+        }
         self.with_codec_in(self.document.scope(), |codec, bytes, context| {
             codec.summarise_lump(bytes, context)
         })

@@ -14,6 +14,7 @@ mod plain;
 mod plan;
 mod reorder;
 mod rivals;
+mod round_trip;
 mod single;
 mod spill;
 mod tree;

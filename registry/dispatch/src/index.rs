@@ -4,6 +4,7 @@
 //! of each format's [references](lumpkit_core::Format::references), so a plugin's take part too.
 
 mod demand;
+mod parts;
 mod queries;
 mod reading;
 mod resolve;
@@ -20,6 +21,7 @@ use lumpkit_core::{
     load::{Family, Game, Loaded, LoadedLump, Setup},
     paths,
 };
+pub(crate) use parts::{Part, Parts, Picture};
 pub(crate) use queries::{LineCache, register_operations};
 use reading::{Location, Reading, Source};
 pub use resolve::Target;

@@ -23,6 +23,8 @@ mod nesting;
 pub mod operation;
 mod output;
 mod select;
+mod shrink;
+mod trim;
 mod verify;
 
 pub use check::{Check, CheckPolicy, Problem, Report};
@@ -39,10 +41,18 @@ pub use edit::{AddOptions, Anchor, NewFile, Renamed, Unsure};
 pub use editor::{Editor, Excerpt};
 pub use entry::Entry;
 pub use folder::{Destination, Existing, ExtractOptions, Extracted, MapStyle};
-pub use loading::register_operations;
-pub use merge::Override;
+pub use merge::{MergeOptions, Merged, NewName, OnClash, Override};
 #[doc(hidden)]
 pub use output::Snapshot;
 pub use output::Staged;
 pub use select::Match;
 pub use verify::Verdict;
+
+/// Registers the commands that know no format.
+pub fn register_operations(operations: &mut operation::Operations) -> lumpkit_core::Result<()> {
+    loading::register_operations(operations)?;
+    index::register_operations(operations)?;
+    operations.register(edit::Convert)?;
+    operations.register(edit::Offsets)?;
+    operations.register(trim::Trim)
+}

@@ -1,16 +1,20 @@
 //! Makes one archive that an engine loads as it does several.
 
+mod clashes;
 mod combine;
 mod growing;
 mod layers;
+mod options;
 mod pair;
 mod sprites;
 
-pub(crate) use combine::dependents;
+pub(crate) use clashes::Contributions;
+pub(crate) use combine::{dependents, in_effect_where};
 use lumpkit_core::{
     Archive, Container, Finding, Lump, Namespace, Result,
     load::{Setup, Standing},
 };
+pub use options::{MergeOptions, Merged, NewName, OnClash};
 pub use pair::Override;
 pub(crate) use pair::{Order, merge_pair};
 
@@ -27,8 +31,46 @@ impl Dispatcher {
     /// Later lumps win within a namespace, maps replace maps, and sprites replace by frame and
     /// rotation. Lumps whose codec can combine them are combined, and those that engines read
     /// cumulatively are all kept. What the result would still load differently is
-    /// [noted](Self::take_notes) and is an error, unless `lossy` allows it.
+    /// [noted](Self::take_notes) and is an error, unless `lossy` allows it. A texture list is made
+    /// to begin with that of the [base](Self::with_base).
     pub fn merge(
+        &self,
+        documents: Vec<Document>,
+        container: &'static dyn Container,
+        lossy: bool,
+    ) -> Result<(Document, Vec<Override>)> {
+        let options = MergeOptions { lossy, on_clash: OnClash::Later };
+        self.merge_with(documents, container, &options).map(|it| (it.document, it.overrides))
+    }
+
+    /// [`merge`](Self::merge), with a choice of what to do where two archives have one name.
+    pub fn merge_with(
+        &self,
+        documents: Vec<Document>,
+        container: &'static dyn Container,
+        options: &MergeOptions,
+    ) -> Result<Merged> {
+        let (mut inputs, mut renamed) = (Contributions::new(self, documents), Vec::new());
+        if options.on_clash == OnClash::Rename {
+            renamed = inputs.rename_clashing_pictures()?;
+        }
+        if options.on_clash != OnClash::Later {
+            inputs.follow_changes_to_base()?;
+        }
+        if options.on_clash == OnClash::Fail {
+            inputs.ensure_no_clash(container)?;
+        }
+        let (mut document, mut overrides) =
+            self.merge_as_loaded(inputs.documents.clone(), container, options.lossy)?;
+        if options.on_clash != OnClash::Later {
+            inputs.keep_real(&mut overrides)?;
+        }
+        document.start_lists_from_base()?;
+        Ok(Merged { document, overrides, renamed })
+    }
+
+    /// One archive that loads as these do, and no more than that.
+    pub(crate) fn merge_as_loaded(
         &self,
         documents: Vec<Document>,
         container: &'static dyn Container,
@@ -61,9 +103,9 @@ impl Document {
     }
 }
 
-type Merged = (Archive, Vec<Override>, Shortcomings);
+type Joined = (Archive, Vec<Override>, Shortcomings);
 
-fn merge_as_lumps(stack: &Stack, container: &'static dyn Container) -> Result<Merged> {
+fn merge_as_lumps(stack: &Stack, container: &'static dyn Container) -> Result<Joined> {
     let (mut wads, mut losses) = (stack.inputs().to_vec(), Vec::new());
     for wad in wads.iter_mut().filter(|input| input.archive().capabilities().has_paths) {
         let (archive, shortcomings) = flatten(wad, container, Folders::KnownOnly)?;
@@ -98,7 +140,7 @@ fn mark_start_of_flats(wad: &mut Document) {
     wad.replace_archive(archive);
 }
 
-fn merge_as_files(stack: &Stack, container: &'static dyn Container) -> Result<Merged> {
+fn merge_as_files(stack: &Stack, container: &'static dyn Container) -> Result<Joined> {
     let (dispatcher, first) = (&stack.dispatcher, &stack.inputs()[0]);
     // WADs are merged as WADs where they can be, so that the result can go back to being one.
     if stack.inputs().iter().all(|input| !input.archive().capabilities().has_paths) {

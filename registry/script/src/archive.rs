@@ -11,7 +11,10 @@ use lumpkit_core::{
     json::{self, Json, json},
     text,
 };
-use lumpkit_dispatch::{AddOptions, Anchor, Document, Editor, Entry, Excerpt, NewFile, real_path};
+use lumpkit_dispatch::{
+    AddOptions, Anchor, Document, Editor, Entry, Excerpt, MergeOptions, NewFile, OnClash,
+    operation::Parsed, real_path,
+};
 use rhai::{Array, Blob, Dynamic, Engine, Map, NativeCallContext};
 use serde::Deserialize;
 
@@ -41,6 +44,8 @@ struct Placing {
     before: Option<String>,
     after: Option<String>,
     inside: Option<String>,
+    slot: Option<String>,
+    replace: bool,
     raw: bool,
 }
 
@@ -49,6 +54,14 @@ struct Placing {
 struct Saving {
     level: Option<u8>,
     compact: bool,
+    shrink: bool,
+    lossy: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Merging {
+    on_clash: Option<Parsed<OnClash>>,
     lossy: bool,
 }
 
@@ -175,12 +188,7 @@ fn register_editing(engine: &mut Engine) {
     with_options!(engine, "merge", |archive, later: Array; options| {
         handles(later).and_then(|later| archive.merge(&later, options))
     });
-    with_options!(engine, "convert", |archive, kind: &str; options| {
-        archive.edit(|document| {
-            let container = document.dispatcher().registry().container_for(format!("archive.{kind}").as_ref())?;
-            document.convert(container, parse::<Saving>(options.into())?.lossy)
-        })
-    });
+    with_options!(engine, "convert", |archive, kind: &str; options| archive.convert_to_kind(kind, options));
 }
 
 fn register_saving(engine: &mut Engine) {
@@ -252,6 +260,16 @@ impl Handle {
 
     fn add(&self, mut file: NewFile, options: Map) -> Result<()> {
         let placing: Placing = parse(options.into())?;
+        if let Some(slot) = &placing.slot {
+            return self.edit(|document| {
+                let path = PathBuf::from(&*file.file_name.to_text());
+                let map = document.dispatcher().open_data(&path, file.data)?;
+                document.add_map(&map, slot, placing.replace)
+            });
+        }
+        if placing.replace {
+            return Err(Error::invalid("`replace` is for the map in a `slot`"));
+        }
         let mut options = AddOptions::default();
         options.anchor = placing.anchor()?;
         options.namespace = placing.namespace.as_deref().map(str::parse).transpose()?;
@@ -262,14 +280,28 @@ impl Handle {
     fn merge(&self, later: &[Self], options: Map) -> Result<Dynamic> {
         let all: Vec<_> = [self].into_iter().chain(later).map(Self::document).collect();
         let (dispatcher, container) = (all[0].dispatcher().clone(), all[0].archive().container());
-        let (merged, overrides) =
-            dispatcher.merge(all, container, parse::<Saving>(options.into())?.lossy)?;
-        self.set_document(merged);
-        to_dynamic(overrides.iter().map(|it| json!({ "name": it.name, "part": it.part })).collect())
+        let (given, mut options) = (parse::<Merging>(options.into())?, MergeOptions::default());
+        options.lossy = given.lossy;
+        options.on_clash = given.on_clash.map(Parsed::get).unwrap_or_default();
+        let merged = dispatcher.merge_with(all, container, &options)?;
+        self.set_document(merged.document);
+        let renamed = merged.renamed.iter().map(json::to_json);
+        let overrides =
+            merged.overrides.iter().map(|it| Ok(json!({ "name": it.name, "part": it.part })));
+        to_dynamic(renamed.chain(overrides).collect::<Result<_>>()?)
+    }
+
+    /// Makes it another kind of archive.
+    pub(crate) fn convert_to_kind(&self, kind: &str, options: Map) -> Result<()> {
+        self.edit(|document| {
+            let registry = document.dispatcher().registry();
+            let container = registry.container_for(format!("archive.{kind}").as_ref())?;
+            document.convert(container, parse::<Saving>(options.into())?.lossy)
+        })
     }
 
     fn save(&self, call: &NativeCallContext<'_>, path: Option<&str>, options: Map) -> Outcome<()> {
-        let Saving { level, compact, lossy } = throw(parse(options.into()))?;
+        let Saving { level, compact, shrink, lossy } = throw(parse(options.into()))?;
         let mut session = self.session.borrow_mut();
         let path = path.map_or_else(|| self.path.clone(), |path| session.resolve(path));
         let is_own = real_path(&path).ok() == real_path(&self.path).ok();
@@ -283,6 +315,9 @@ impl Handle {
         throw(document.convert_for(&path, lossy))?;
         let mut options = WriteOptions::default();
         (options.level, options.compact) = (level, compact);
+        if shrink {
+            options = throw(document.shrink(options))?;
+        }
         throw(session.write(
             path,
             Content::Archive(document.into(), options),

@@ -2,7 +2,7 @@
 
 use lumpkit_core::{Error, Result, WriteOptions, json::Json};
 use lumpkit_dispatch::operation::{
-    Command, Effect, Form, InputKind, Operations, Parameter, Product,
+    Command, Effect, Form, InputKind, OperationInfo, Operations, Parameter, Product, ValueKind,
 };
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext, Position};
 
@@ -52,6 +52,16 @@ fn register_for<T: Clone + 'static>(
     };
     let (with, without) = (by_position.clone(), by_position);
     match positional.len() {
+        // Without `to`, this is the older method that changes the kind of an archive.
+        1 if name == "convert" => {
+            engine.register_fn(&name, move |call: Call<'_>, it: T, one: &str, options: Map| {
+                match options.contains_key("to") {
+                    true => with(call, it, &[one], options),
+                    false => throw(inputs(it).and_then(|it| it[0].convert_to_kind(one, options)))
+                        .map(Dynamic::from),
+                }
+            });
+        }
         1 => {
             engine.register_fn(&name, move |call: Call<'_>, it: T, one: &str, options: Map| {
                 with(call, it, &[one], options)
@@ -86,20 +96,27 @@ pub(crate) fn handles(values: Array) -> Result<Vec<Handle>> {
     values.into_iter().map(handle).collect()
 }
 
+fn reads_other_files(info: &OperationInfo) -> bool {
+    info.effect == Effect::Builds || info.parameters.iter().any(|it| it.kind == ValueKind::Path)
+}
+
 fn invoke(command: &Command, inputs: &[Handle], mut options: Map, at: Position) -> Result<Dynamic> {
     let first = inputs.first().ok_or_else(|| Error::invalid("the array has no archives"))?;
     let mut session = first.session.borrow_mut();
     // What changes its input is saved by `save`, so `output` is no option of those.
     let output = match command.info().effect {
-        Effect::Reports | Effect::Edits | Effect::Derives => None,
-        Effect::MakesText => options.remove("output"),
+        Effect::Reports | Effect::Edits | Effect::MayEdit | Effect::Derives => None,
+        Effect::MakesText | Effect::Builds => options.remove("output"),
         _ => {
             let missing = || Error::invalid("missing field `output` in the options");
             Some(options.remove("output").ok_or_else(missing)?)
         }
     };
     let output = output.map(parse::<String>).transpose()?.map(|path| session.resolve(&path));
-    let documents = inputs.iter().map(Handle::document).collect();
+    let mut documents: Vec<_> = inputs.iter().map(Handle::document).collect();
+    if reads_other_files(command.info()) {
+        documents[0] = documents[0].clone().with_pending_files(session.all_pending()?);
+    }
     let options: Json = parse(options.into())?;
     let outcome = command.invoke(documents, options, &session.folder, output.as_deref())?;
     if let Some(error) = outcome.shortfall {
@@ -115,6 +132,10 @@ fn invoke(command: &Command, inputs: &[Handle], mut options: Map, at: Position) 
             Product::Folder(folder) => Content::Folder(folder),
         };
         session.write(path, content, at)?;
+    }
+    for (path, data) in outcome.files {
+        let path = session.respell(path);
+        session.write(path, Content::Bytes(data), at)?;
     }
     if let Some(edited) = outcome.edited {
         first.set_document(edited);

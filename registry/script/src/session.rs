@@ -58,7 +58,7 @@ impl Session {
         self.respell(self.folder.join(path))
     }
 
-    fn respell(&self, path: PathBuf) -> PathBuf {
+    pub(crate) fn respell(&self, path: PathBuf) -> PathBuf {
         let real = (!self.writes.is_empty()).then(|| real_path(&path).ok()).flatten();
         real.and_then(|real| self.writes.get(&real)).map_or(path, |(first, _)| first.clone())
     }
@@ -106,6 +106,14 @@ impl Session {
     /// One that reads a folder with what the script has written in it.
     pub(crate) fn dispatcher_for(&self, folder: &Path) -> Result<Dispatcher> {
         Ok(self.dispatcher.with_pending_files(self.pending_below(folder)?))
+    }
+
+    /// Every file that the script has written or removed.
+    pub(crate) fn all_pending(&self) -> Result<Vec<PendingFile>> {
+        let roots: BTreeSet<_> =
+            self.sorted.iter().filter_map(|it| it.ancestors().last()).collect();
+        let below = roots.into_iter().map(|root| self.pending_below(root));
+        Ok(below.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The files at or below a path that the script has written or removed.

@@ -24,6 +24,9 @@ const WORDS: &[&str] = &[
     "worldpanning", "color", "palette",
 ];
 
+/// The words that begin a statement.
+const HEADS: &[&str] = WORDS.split_at(10).0;
+
 /// What the frames that follow belong to.
 #[derive(Clone, Copy)]
 struct Subject<'t> {
@@ -34,8 +37,16 @@ struct Subject<'t> {
 }
 
 fn read(reader: &mut Reader<'_>, mut tokens: Cursor<'_>) {
+    while tokens.peek().is_some() {
+        reader.part(tokens, &mut tokens, statement);
+    }
+}
+
+fn statement(reader: &mut Reader<'_>, tokens: &mut Cursor<'_>) {
     let mut subject = Subject { kind: Texture, first: None, frame_need: Optional };
-    while let Some(keyword) = tokens.advance() {
+    let mut is_first = true;
+    while let Some(keyword) = tokens.advance_if(|it| is_first || !is_any(it, HEADS)) {
+        is_first = false;
         let word = keyword.text().to_ascii_lowercase();
         match &*word {
             "flat" | "texture" => {

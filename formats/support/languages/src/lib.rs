@@ -30,8 +30,10 @@ mod umapinfo;
 mod words;
 mod zscript;
 
+use std::ops::Range;
+
 pub use cursor::Cursor;
-use lumpkit_core::{Context, Finding, Reference, ShortName};
+use lumpkit_core::{Context, Finding, Reference, ShortName, text};
 use lumpkit_lexer::Syntax;
 use reader::{Braces, Reader};
 pub use words::strings_in_binary;
@@ -44,6 +46,21 @@ pub struct Reading {
     pub references: Vec<Reference>,
     /// Its mistakes. Each has a code.
     pub findings: Vec<Finding>,
+    /// The bytes of each [part](Reference::part), from its first word to its last.
+    parts: Vec<Range<usize>>,
+}
+
+impl Reading {
+    /// The text that was read, with only the parts that `is_kept` passes. Comments between parts
+    /// stay.
+    pub fn retain_parts(&self, text: &[u8], is_kept: &dyn Fn(usize) -> bool) -> Vec<u8> {
+        let cut = |(_, part): (usize, &Range<usize>)| {
+            let space = text[part.end..].iter().take_while(|byte| byte.is_ascii_whitespace());
+            (part.start..part.end + space.count(), Vec::new())
+        };
+        let unwanted = self.parts.iter().enumerate().filter(|(number, _)| !is_kept(*number));
+        text::splice(text, unwanted.map(cut).collect())
+    }
 }
 
 /// A language that the lexer cuts into tokens.

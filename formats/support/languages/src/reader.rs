@@ -95,6 +95,22 @@ impl<'c> Reader<'c> {
         self.reading
     }
 
+    /// Reads a statement that can be left out of its lump as a whole. `all` has its first word.
+    pub(crate) fn part<'t>(
+        &mut self,
+        all: Cursor<'t>,
+        tokens: &mut Cursor<'t>,
+        read: impl FnOnce(&mut Self, &mut Cursor<'t>),
+    ) {
+        let (number, earlier) = (self.reading.parts.len(), self.reading.references.len());
+        read(self, tokens);
+        let words = &all.0[..all.0.len() - tokens.0.len()];
+        if let (Some(first), Some(last)) = (words.first(), words.last()) {
+            self.reading.parts.push(first.span().start..last.span().end);
+            self.reading.references[earlier..].iter_mut().for_each(|it| it.part = Some(number));
+        }
+    }
+
     /// Whether a kind of game, such as `heretic`, may be the one that is played.
     pub(crate) fn may_play(&self, kind: &str) -> bool {
         let own = self.game.as_ref().map(Game::kind);

@@ -55,9 +55,9 @@ const PROPERTIES: &[&str] = &[
 ];
 
 fn read(reader: &mut Reader<'_>, mut tokens: Cursor<'_>) {
-    while let Some(keyword) = tokens.advance() {
+    while let (all, Some(keyword)) = (tokens, tokens.advance()) {
         if let Some(key) = find_key(DEFINITIONS, keyword) {
-            definition(reader, key, &mut tokens);
+            reader.part(all, &mut tokens, |reader, tokens| definition(reader, key, tokens));
             continue;
         }
         match &*keyword.text().to_ascii_lowercase() {

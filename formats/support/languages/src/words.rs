@@ -56,7 +56,7 @@ pub(crate) fn could_be_a_name(text: &[u8], start: usize, is_open: bool) -> Optio
 pub(crate) fn read_any(text: &[u8]) -> Reading {
     let mention = |token: &Token| could_be_a_name(token.inner(), token.inner_span().start, false);
     let references = Tokens::of(text, Syntax::ZSCRIPT).tokens.iter().filter_map(mention).collect();
-    Reading { references, findings: Vec::new() }
+    Reading { references, ..Reading::default() }
 }
 
 /// Takes each string of a compiled script or a model for a mention. None has a span, for a string
@@ -74,5 +74,5 @@ pub fn strings_in_binary(bytes: &[u8]) -> Reading {
         mention.span = None;
         Some(mention)
     };
-    Reading { references: strings.into_iter().filter_map(mention).collect(), findings: Vec::new() }
+    Reading { references: strings.into_iter().filter_map(mention).collect(), ..Reading::default() }
 }

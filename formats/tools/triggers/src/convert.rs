@@ -8,7 +8,7 @@ use lumpkit_specials::{Slot, Trigger};
 use lumpkit_things::HexenThing;
 
 use crate::{
-    Engine, engine_fixes,
+    Engine,
     games::{Detective, looks_like},
     globals::Globals,
     levels::{Level, Levels},
@@ -191,7 +191,7 @@ impl Converter<'_> {
         if to.is_met_by(from) {
             return Ok(None);
         }
-        findings.extend(engine_fixes::warning(level)?);
+        findings.extend(level.warning_of_engine_fixes()?);
         if from == MapFormat::Doom && to != Layout::Udmf {
             entries = self.upgrade(level, findings)?;
         }

@@ -4,10 +4,10 @@ use std::{fmt, mem, ops::Range};
 
 use bstr::ByteSlice;
 use lumpkit_core::{
-    Archive, Container, Error, Limit, Limits, Lump, MapFormat, Name, Namespace, Result, ResultExt,
-    ShortName, paths, text::Printable,
+    Archive, Container, Error, Finding, Limit, Limits, Lump, MapFormat, Name, Namespace, Result,
+    ResultExt, ShortName, paths, text::Printable,
 };
-use lumpkit_map::Record;
+use lumpkit_map::{Record, has_engine_fixes};
 use lumpkit_udmf::Textmap;
 use lumpkit_wad::Wad;
 
@@ -35,15 +35,22 @@ impl Level {
         &self.lumps[0]
     }
 
-    pub(crate) fn marker_bytes(&self) -> Result<Vec<u8>> {
-        read(self.marker(), &self.limits)
-    }
-
     /// Whether its marker holds Legacy's scripts.
     pub(crate) fn has_fragglescript(&self) -> Result<bool> {
         // It says so within this many bytes.
         const HEAD: usize = 1 << 16;
         Ok(self.marker().data.head(HEAD)?.to_ascii_lowercase().contains_str("[scripts]"))
+    }
+
+    /// A warning if GZDoom mends the map as it loads it, which any change to the map undoes.
+    pub(crate) fn warning_of_engine_fixes(&self) -> Result<Option<Finding>> {
+        Ok(has_engine_fixes(&self.lumps, self.format, &self.limits)?.then(|| {
+            Finding::warning(
+                "GZDoom knows this map by its checksum and mends its faults, and will not know a \
+                 changed copy",
+            )
+            .with_help("play it through, for it may no longer be possible to finish")
+        }))
     }
 
     /// All its lumps but the marker.
@@ -62,6 +69,11 @@ impl Level {
 
     pub(crate) fn has(&self, name: &str) -> bool {
         self.position(name).is_some()
+    }
+
+    /// The size of a lump, which is 0 if the map lacks it.
+    pub(crate) fn len_of(&self, name: &str) -> usize {
+        self.position(name).map_or(0, |index| self.lumps[index].data.len() as usize)
     }
 
     pub(crate) fn bytes(&self, name: &str) -> Result<Vec<u8>> {

@@ -26,6 +26,7 @@ mod raster;
 mod section;
 mod sources;
 mod textures;
+mod wadmerge;
 
 pub use build::{Built, Options};
 use lumpkit_core::Result;

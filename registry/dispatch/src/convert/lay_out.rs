@@ -143,7 +143,12 @@ impl Layout {
             Ok(())
         };
         let folder_of = |index| self.folders.get(&index).map(|(_, folder)| &**folder);
-        let style = Style { converts: false, maps: MapStyle::Wad, for_engine: Some(&folder_of) };
+        let style = Style {
+            converts: false,
+            convert_to: None,
+            maps: MapStyle::Wad,
+            for_engine: Some(&folder_of),
+        };
         Export::new(wad, &put).all(None, style)?;
         let mut files = files.into_inner().unwrap_or_else(PoisonError::into_inner);
         if !self.copies.is_empty() {

@@ -66,7 +66,7 @@ impl Document {
     ///
     /// It fails, and changes nothing, if any use would then lead somewhere else.
     pub fn rename_with_uses(&mut self, selector: &str, name: &str) -> Result<Renamed> {
-        let (mut moves, no_match) = match self.plan_moves(selector, name) {
+        let (moves, no_match) = match self.plan_moves(selector, name) {
             Err(error) if error.kind() == ErrorKind::NotFound => (Vec::new(), Some(error)),
             moves => (moves?, None),
         };
@@ -74,26 +74,47 @@ impl Document {
         let index = Index::showing_all(&stack)?;
         index.ensure_complete()?;
         let mut plan = Plan::new(&index);
-        plan.add_lumps(self, &mut moves);
+        plan.add_lumps(self, &moves);
         plan.add_definitions(selector, name, no_match.is_some())?;
         if let Some(error) = no_match.filter(|_| plan.definitions.is_empty()) {
             return Err(error);
         }
-        plan.add_companions(self, &mut moves);
-        plan.find_whole_sprites();
-        plan.rewrite_uses()?;
-        let notes = plan.notes();
-
-        let mut edited = self.clone();
-        plan.rewrites.apply(&mut edited)?;
-        // An inner archive's route holds until the outer one is renamed.
-        moves.sort_by(|one, other| other.route.cmp(&one.route));
-        edited.apply_moves(&moves, true)?;
-        proof::ensure_uses_hold(&index, &edited)?;
-        self.dispatcher.note_all(notes.into_iter().map(|note| note.within(self.label())));
-        let done = Renamed { renamed: moves.len() + plan.definitions.len(), ..plan.done };
+        let (edited, done) = plan.carry_out(self, moves)?;
         *self = edited;
         Ok(done)
+    }
+
+    /// Moves files, and rewrites the uses of their paths.
+    pub(super) fn move_with_uses(&mut self, moves: Vec<Move>) -> Result<()> {
+        let stack = Stack::of(self);
+        let index = Index::showing_all(&stack)?;
+        index.ensure_complete()?;
+        let mut plan = Plan::new(&index);
+        plan.add_lumps(self, &moves);
+        *self = plan.carry_out(self, moves)?.0;
+        Ok(())
+    }
+
+    /// A copy in which these lumps and definitions of its index have new names, as do their uses.
+    pub(crate) fn with_new_names(
+        &self,
+        index: &Index<'_>,
+        names: &[(Target<'_>, ShortName)],
+    ) -> Result<Self> {
+        index.ensure_complete()?;
+        let (mut plan, mut moves) = (Plan::new(index), Vec::new());
+        for &(target, name) in names {
+            match target {
+                Target::Definition(site) => _ = plan.definitions.insert(site.number(), name.into()),
+                Target::Lump(lump) => {
+                    let name = super::rename::renamed(index.entry(lump), &name.to_string());
+                    let (route, index) = address(index, self, lump);
+                    moves.push(Move { route, index, name });
+                }
+            }
+        }
+        plan.add_lumps(self, &moves);
+        Ok(plan.carry_out(self, moves)?.0)
     }
 }
 
@@ -117,7 +138,27 @@ impl<'i> Plan<'i> {
         }
     }
 
-    fn add_lumps(&mut self, document: &Document, moves: &mut [Move]) {
+    fn carry_out(
+        mut self,
+        document: &Document,
+        mut moves: Vec<Move>,
+    ) -> Result<(Document, Renamed)> {
+        self.add_companions(document, &mut moves);
+        self.find_whole_sprites();
+        self.rewrite_uses()?;
+        let notes = self.notes();
+
+        let mut edited = document.clone();
+        self.rewrites.apply(&mut edited)?;
+        // An inner archive's route holds until the outer one is renamed.
+        moves.sort_by(|one, other| other.route.cmp(&one.route));
+        edited.apply_moves(&moves, true)?;
+        proof::ensure_uses_hold(self.index, &edited)?;
+        document.dispatcher.note_all(notes.into_iter().map(|note| note.within(document.label())));
+        Ok((edited, Renamed { renamed: moves.len() + self.definitions.len(), ..self.done }))
+    }
+
+    fn add_lumps(&mut self, document: &Document, moves: &[Move]) {
         let names: HashMap<_, _> =
             moves.iter().map(|it| ((it.route.clone(), it.index), &it.name)).collect();
         for lump in self.index.own_lumps() {

@@ -32,7 +32,7 @@ impl Document {
         let edited = (!file.raw).then_some(entry);
         let meanings = Meanings::before_changing(edited.into_iter())?;
         let (data, amendments) = match way_over(entry, file).map_err(|error| entry.locate(error))? {
-            Way::AsItIs => (file.data.clone(), Vec::new()),
+            Way::AsItIs => (with_old_offsets(entry, file)?, Vec::new()),
             Way::Converted(format) => import_over(entry, format, file)?,
             Way::Tried(format) => import_over(entry, format, file).map_err(|error| {
                 let id = format.info().id;
@@ -95,6 +95,19 @@ fn way_over<'d>(entry: Entry<'d>, file: &NewFile) -> Result<Way<'d>> {
         document.ensure_may_stay(&as_lump, file)?;
     }
     Ok(way)
+}
+
+/// The file, with the offsets of the picture that it replaces if an editor has dropped its own.
+fn with_old_offsets(entry: Entry<'_>, file: &NewFile) -> Result<Data> {
+    let old = entry.picture_header().and_then(|header| header.offsets).filter(|_| !file.raw);
+    let Some((offsets, format)) = old.zip(entry.format().ok().flatten()) else {
+        return Ok(file.data.clone());
+    };
+    let (format, bytes) = (format.format(), file.data.bytes()?);
+    let lacks_them = format.detect(&entry.candidate(&bytes)).is_some()
+        && format.picture_header(&file.data).is_some_and(|new| new.offsets.is_none());
+    let kept = if lacks_them { format.with_offsets(&bytes, offsets)? } else { None };
+    Ok(kept.map_or_else(|| file.data.clone(), Data::from))
 }
 
 /// Gives the new bytes, and the other lumps that they need amended.

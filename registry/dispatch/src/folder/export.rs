@@ -9,6 +9,7 @@ use super::{
     map_file::map_file,
     names::safe,
     plan::{Form, Item, Selection, Style, plan},
+    round_trip::RoundTrip,
 };
 use crate::{Document, Entry, entry::codec_of};
 
@@ -126,7 +127,9 @@ impl<'a> Export<'a> {
             }
             Form::Raw => Source::File(put(path, entry.data().clone())?),
             Form::Map => Source::Map(put(path, map_file(entry)?)?),
-            Form::Editable(format) => match self.convert(entry, format) {
+            Form::Editable(format, trip) => match trip
+                .map_or_else(|| self.convert(entry, format), |trip| by_way_of(trip, entry))
+            {
                 Ok(converted) => return self.put_editable(entry, format, &path, converted),
                 Err(error) => {
                     let source = Source::File(put(path + &item.extension, entry.data().clone())?);
@@ -201,6 +204,11 @@ impl<'a> Export<'a> {
             notes,
         ))
     }
+}
+
+fn by_way_of(trip: RoundTrip<'_>, entry: Entry<'_>) -> Result<Converted> {
+    let (editable, is_exact) = trip.export(&entry.read()?, &entry.context())?;
+    Ok(Converted { editable, is_exact, notes: Vec::new() })
 }
 
 pub(super) struct Converted {

@@ -28,6 +28,9 @@ pub struct ExtractOptions {
     pub maps: Option<MapStyle>,
     /// Writes into a folder that is not empty.
     pub force: bool,
+    /// The id of a format to write lumps in that have no editable form, but do have a
+    /// [conversion](lumpkit_core::Conversion) to it and back. `midi` is one.
+    pub convert_to: Option<String>,
 }
 
 /// The form that maps are extracted in.
@@ -62,7 +65,8 @@ impl Document {
         let matches = self.select_all(&options.selectors)?;
         let selection = (!matches.is_empty()).then(|| Selection::of(&matches));
         let maps = options.maps.unwrap_or(if options.raw { MapStyle::Raw } else { MapStyle::Wad });
-        let style = Style { converts: !options.raw, maps, for_engine: None };
+        let convert_to = options.convert_to.as_deref();
+        let style = Style { converts: !options.raw, convert_to, maps, for_engine: None };
 
         let existing = if options.force { Existing::Replace } else { Existing::RefuseAny };
         let destination = Destination::new(folder, existing)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lumpkit_core::{
     Archive, Candidate, Content, Context, Data, Editable, Finding, Handler, Limit, Limits, Lump,
-    Name, Namespace, Properties, Result, ResultExt, Scope, ShortName, Stage,
+    Name, Namespace, Properties, Registry, Result, ResultExt, Scope, ShortName, Stage,
     load::Loaded,
     text::{self, Printable},
 };
@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::{
     manifest::OWN_KEYS,
     manifest_keys::{undeclared, unknown_key},
+    round_trip::RoundTrip,
     spill::Spill,
 };
 use crate::{Dispatcher, entry::codec_of, loose::Loose};
@@ -81,9 +82,26 @@ impl<'r> Import<'r> {
         context: Context<'_>,
         trial: Context<'_>,
         spill: &Spill,
+        registry: &Registry,
     ) -> (Result<Data>, Vec<Finding>) {
         let [context, trial] = [context, trial].map(|it| it.replacing(self.original.clone()));
-        (self.encode(&context, &trial, spill), context.into_notes())
+        let data = match self.format.codec() {
+            Some(_) => self.encode(&context, &trial, spill),
+            None => self.convert_back([&context, &trial], registry),
+        };
+        (data, context.into_notes())
+    }
+
+    fn convert_back(&self, contexts: [&Context<'_>; 2], registry: &Registry) -> Result<Data> {
+        let editable = self.editable(contexts[0].limits())?;
+        if let Some((line, key)) =
+            self.doubtful_line.as_ref().zip(undeclared(&self.properties, self.format.info()).next())
+        {
+            return Err(unknown_key(key, "a converted lump", OWN_KEYS).within(line));
+        }
+        let file = editable.bytes()?;
+        let trip = RoundTrip::to_file(&self.path, file, self.format, registry)?;
+        trip.import(file, self.original.as_ref(), contexts)
     }
 
     fn encode(&self, context: &Context<'_>, trial: &Context<'_>, spill: &Spill) -> Result<Data> {
@@ -174,8 +192,12 @@ impl Dispatcher {
     ) -> Result<()> {
         let (trial, spill) = (scope.fork().with_memory(scope.memory()), Spill::default());
         let run = |import: &&Import<'_>| {
-            let (data, notes) =
-                import.run(scope.context_of(import.index), trial.context_of(import.index), &spill);
+            let (data, notes) = import.run(
+                scope.context_of(import.index),
+                trial.context_of(import.index),
+                &spill,
+                self.registry(),
+            );
             self.progress().advance(import.size());
             (data.within(&import.path), notes)
         };

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::{
     MapStyle, PRIVATE,
     names::{Namer, safe},
+    round_trip::RoundTrip,
 };
 use crate::{Document, Entry, Match, entry::contested_name};
 
@@ -15,6 +16,8 @@ use crate::{Document, Entry, Match, entry::contested_name};
 #[derive(Clone, Copy)]
 pub(crate) struct Style<'a> {
     pub(crate) converts: bool,
+    /// See [`ExtractOptions::convert_to`](super::ExtractOptions::convert_to).
+    pub(crate) convert_to: Option<&'a str>,
     pub(crate) maps: MapStyle,
     /// The files become a PK3, so an engine must find the same lumps under the same names.
     /// This gives the folder of a lump, by its index, where that is not the one for its format.
@@ -56,7 +59,8 @@ pub(crate) enum Form<'d> {
     /// An empty marker, which has a line and no file.
     Marker,
     Raw,
-    Editable(&'d Handler),
+    /// With the conversions that stand in for a codec, if the format has none.
+    Editable(&'d Handler, Option<RoundTrip<'d>>),
     /// The marker of a map that goes in one file, with all its lumps.
     Map,
     Part,
@@ -135,7 +139,14 @@ fn draft<'d>(
         _ if role != Role::Content && entry.data().is_empty() => Form::Marker,
         _ if inner.is_some() => Form::Archive(inner),
         _ if is_archive && style.maps == MapStyle::Json && has_maps() => Form::Archive(None),
-        Some(format) if converts && !is_text && format.codec().is_some() => Form::Editable(format),
+        Some(format) if converts && !is_text && format.codec().is_some() => {
+            Form::Editable(format, None)
+        }
+        Some(format) if converts => {
+            let registry = entry.document().dispatcher.registry();
+            let trip = style.convert_to.and_then(|id| RoundTrip::to(id, format, registry));
+            trip.map_or(Form::Raw, |trip| Form::Editable(format, Some(trip)))
+        }
         _ => Form::Raw,
     };
     let extension = match (form, format) {
@@ -180,11 +191,11 @@ fn name<'d>(document: &Document, mut drafts: Vec<Draft<'d>>, style: Style<'_>) -
     let files: Vec<_> = items.par_iter().map(Item::file_name).collect();
     for ((item, folder), file) in items.iter_mut().zip(folders).zip(&files) {
         item.path = match item.form {
-            Form::Marker | Form::Part | Form::Editable(_) => folder,
+            Form::Marker | Form::Part | Form::Editable(..) => folder,
             _ => namer.file(&folder, file),
         };
     }
-    for item in items.iter_mut().filter(|item| matches!(item.form, Form::Editable(_))) {
+    for item in items.iter_mut().filter(|item| matches!(item.form, Form::Editable(..))) {
         item.path = namer.stem(&item.path, &safe(&item.stem()));
     }
     items

@@ -52,7 +52,8 @@ impl Dispatcher {
         let (import, memory) = self.find_import(path, format)?;
         let scope = scope.with_memory(memory.clone());
         let trial = scope.fork().with_memory(memory);
-        let (lump, notes) = import.run(scope.context(), trial.context(), &Default::default());
+        let (lump, notes) =
+            import.run(scope.context(), trial.context(), &Default::default(), self.registry());
         let lump = lump.within(path.display())?;
         self.note_all(notes.into_iter().chain(scope.notes()));
         if let Some(needed) = scope.amendments().first() {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use lumpkit_core::{
-    Name, Namespace, Reference, ReferenceKind, Relation, ShortName,
+    Name, Namespace, Reference, ReferenceKind, ShortName,
     load::{LoadedLump, Standing},
     paths,
 };
@@ -48,7 +48,7 @@ impl Demand {
 
     fn add(&mut self, index: &Index<'_>, site: Site<'_>) {
         use ReferenceKind::{Any, File, Lump, Music, Skin, Sound, SpriteSet};
-        let Reference { kind, name, relation, .. } = site.reference();
+        let Reference { kind, name, .. } = site.reference();
         let namespace = match kind {
             Any => return self.add_word(name, site.is_own()),
             SpriteSet => return self.sprites.extend(four_letters(name)),
@@ -67,23 +67,8 @@ impl Demand {
         if name.as_bytes().len() <= 8 {
             self.names.insert((namespace, ShortName::new(name)));
         }
-        let survey = &index.view.survey;
-        let first = || survey.texture(*kind, ShortName::new(name));
-        let ends = match relation {
-            Relation::AnimatesTo(last) => first().zip(survey.texture(*kind, ShortName::new(last))),
-            Relation::AnimatesCount(count) => {
-                first().map(|it| (it, it.saturating_add(count.saturating_sub(1))))
-            }
-            _ => None,
-        };
-        if let Some((first, last)) = ends {
-            let frames = survey
-                .textures
-                .iter()
-                .skip(first.min(last))
-                .take(first.abs_diff(last).saturating_add(1));
-            self.names.extend(frames.map(|frame| (namespace, frame.name)));
-        }
+        let frames = index.frames_of(site.reference()).iter();
+        self.names.extend(frames.map(|frame| (namespace, frame.name)));
     }
 
     fn add_word(&mut self, word: &Name, is_own: bool) {

@@ -107,7 +107,7 @@ impl Index<'_> {
     }
 
     /// Whether a picture is of the kind that is asked for, or only stands in. `None` is neither.
-    fn fit(&self, asked: ReferenceKind, own: ReferenceKind) -> Option<bool> {
+    pub(crate) fn fit(&self, asked: ReferenceKind, own: ReferenceKind) -> Option<bool> {
         use ReferenceKind::{Flat, Graphic, Patch, Surface, Texture};
         match (asked, own) {
             _ if asked == own => Some(true),
@@ -172,6 +172,22 @@ impl Index<'_> {
         }
         let mut definitions = self.definitions_of(texture.kind, &texture.name.into());
         definitions.rfind(|it| it.reference().kind == texture.kind).map(Target::Definition)
+    }
+
+    /// The pictures that an animation runs through. Any other reference has none.
+    pub(crate) fn frames_of(&self, reference: &Reference) -> &[Texture] {
+        let survey = &self.view.survey;
+        let place = |name| survey.texture(reference.kind, ShortName::new(name));
+        let ends = match &reference.relation {
+            Relation::AnimatesTo(last) => place(&reference.name).zip(place(last)),
+            Relation::AnimatesCount(count) => {
+                place(&reference.name).map(|it| (it, it.saturating_add(count.saturating_sub(1))))
+            }
+            _ => None,
+        };
+        ends.map_or(&[], |(first, last)| {
+            &survey.textures[first.min(last)..=first.max(last).min(survey.textures.len() - 1)]
+        })
     }
 
     /// The places of two textures, or two flats, in the order that the engine numbers them.

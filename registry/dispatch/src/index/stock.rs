@@ -18,6 +18,17 @@ pub(super) fn engine_file_for(game: &Game) -> (String, ShortName) {
     (format!("mapinfo/{stem}.txt"), ShortName::new("MAPINFO"))
 }
 
+/// The sky, the border, and what Doom's texts are shown on.
+const DOOM_FLATS: &str = "\
+    F_SKY1 FLOOR4_8 FLOOR7_2 GRNROCK MFLR8_3 MFLR8_4 SFLR6_1 SLIME16 RROCK07 RROCK13 RROCK14
+    RROCK17 RROCK19";
+
+/// Doom II's songs, without their `D_`, in the order of its maps.
+pub(crate) const MAP_SONGS: &str = "\
+    runnin stalks countd betwee doom the_da shawn ddtblu in_cit dead stlks2 theda2 doom2 ddtbl2
+    runni2 dead2 stlks3 romero shawn2 messag count2 ddtbl3 ampie theda3 adrian messg2 romer2 tense
+    shawn3 openin evil ultima";
+
 fn has(list: &str, name: &[u8]) -> bool {
     list.split_whitespace().any(|known| known.as_bytes().eq_ignore_ascii_case(name))
 }
@@ -29,7 +40,7 @@ pub(crate) fn is_doom_sprite(sprite: [u8; 4]) -> bool {
 }
 
 /// Whether Doom or any port asks a namespace for a name, whatever the archives say.
-pub(super) fn asks_for(namespace: Namespace, name: ShortName) -> bool {
+pub(crate) fn asks_for(namespace: Namespace, name: ShortName) -> bool {
     const SOUNDS: &str = "\
         pistol shotgn sgcock dshtgn dbopn dbcls dbload plasma bfg sawup sawidl sawful sawhit rlaunc
         rxplod firsht firxpl pstart pstop doropn dorcls stnmov swtchn swtchx plpain dmpain popain
@@ -40,13 +51,7 @@ pub(super) fn asks_for(namespace: Namespace, name: ShortName) -> bool {
         noway barexp punch hoof metal chgun tink bdopn bdcls itmbk flame flamst getpow bospit boscub
         bossit bospn bosdth manatk mandth sssit ssdth keenpn keendt skeact skesit skeatk radio
         dgsit dgatk dgact dgdth dgpain secret jump empty";
-    const SONGS: &str = "\
-        inter intro bunny victor introa runnin stalks countd betwee doom the_da shawn ddtblu in_cit
-        dead stlks2 theda2 doom2 ddtbl2 runni2 dead2 stlks3 romero shawn2 messag count2 ddtbl3 ampie
-        theda3 adrian messg2 romer2 tense shawn3 openin evil ultima read_m dm2ttl dm2int";
-    const FLATS: &str = "\
-        F_SKY1 FLOOR4_8 FLOOR7_2 GRNROCK MFLR8_3 MFLR8_4 SFLR6_1 SLIME16 RROCK07 RROCK13 RROCK14
-        RROCK17 RROCK19";
+    const OTHER_SONGS: &str = "inter intro bunny victor introa read_m dm2ttl dm2int";
     const GLOBAL: &str = "\
         BLASPHEM BOOTLOGO DBIGFONT DEHSUPP E2PAL ENDSTRF ENDTEXT FREEDM FREEDOOM FSGLOBAL LOADING
         NETNOTCH NOTCH PALETTE SKYBOXES SNDCURVE STARTUP TINTTAB TRANMAP X11R6RGB XLATAB
@@ -57,7 +62,9 @@ pub(super) fn asks_for(namespace: Namespace, name: ShortName) -> bool {
             has(SOUNDS, rest) || rest.starts_with(b"FRE")
         }
         (Namespace::Music, [b'D' | b'O', b'_', b'E', _, b'M', _]) => true,
-        (Namespace::Music, [b'D' | b'O', b'_', rest @ ..]) => has(SONGS, rest),
+        (Namespace::Music, [b'D' | b'O', b'_', rest @ ..]) => {
+            has(MAP_SONGS, rest) || has(OTHER_SONGS, rest)
+        }
         (Namespace::Graphics, [b'E', b'N', b'D', b'0'..=b'6']) => true,
         (Namespace::Graphics, _) => {
             usual_namespace(name) == Some(Namespace::Graphics)
@@ -65,10 +72,21 @@ pub(super) fn asks_for(namespace: Namespace, name: ShortName) -> bool {
                 || ["INVGEM", "SELECTBO", "XHAIR"].iter().any(|start| name.starts_with(start))
         }
         (Namespace::Textures, [b'S', b'K', b'Y', b'1'..=b'4']) => true,
-        (Namespace::Flats | Namespace::Textures, _) => has(FLATS, bytes),
+        (Namespace::Flats | Namespace::Textures, _) => has(DOOM_FLATS, bytes),
         (Namespace::Global, _) => has(GLOBAL, bytes),
         _ => false,
     }
+}
+
+/// The skies and backdrops that any game's program asks for, whatever the maps use.
+pub(crate) fn surfaces_of_games() -> impl Iterator<Item = (ReferenceKind, &'static str)> {
+    const SKIES: &str = "SKY1 SKY2 SKY3 SKY4 SKYMNT01 SKYMNT02";
+    const OTHER_GAMES_FLATS: &str = "\
+        FLAT513 FLATHUH1 FLOOR04 FLOOR08 FLOOR16 FLOOR25 FLOOR28 FLTWAWA2 F_022 F_PAVE01 F_SKY
+        F_SKY001";
+    let flats = DOOM_FLATS.split_whitespace().chain(OTHER_GAMES_FLATS.split_whitespace());
+    let skies = SKIES.split(' ').map(|name| (ReferenceKind::Texture, name));
+    skies.chain(flats.map(|name| (ReferenceKind::Flat, name)))
 }
 
 /// Whether ports have a lump or file of this name in their own archives.

@@ -83,10 +83,18 @@ fn is_unchanged(entry: Entry<'_>, index: usize, merged: &Scope) -> bool {
 
 /// The lumps in effect whose encoding depends on another lump.
 pub(crate) fn dependents(document: &Document) -> Result<Vec<Entry<'_>>> {
+    in_effect_where(document, |format| format.info().stage == Stage::Amends)
+}
+
+/// The global lumps in effect whose format passes a test.
+pub(crate) fn in_effect_where(
+    document: &Document,
+    test: impl Fn(&Handler) -> bool,
+) -> Result<Vec<Entry<'_>>> {
     let loaded = Loaded::of_archive(document.archive())?;
-    let is_dependent = |entry: &Entry<'_>| {
+    let is_wanted = |entry: &Entry<'_>| {
         in_effect(&loaded, entry.place().name) == Some(entry.index())
-            && matches!(entry.format(), Ok(Some(format)) if format.info().stage == Stage::Amends)
+            && matches!(entry.format(), Ok(Some(format)) if test(format))
     };
-    Ok(document.entries().filter(is_dependent).collect())
+    Ok(document.entries().filter(is_wanted).collect())
 }

@@ -1,6 +1,9 @@
 //! Puts two archives of one kind together, the later one's lumps winning.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+};
 
 use lumpkit_core::{
     Archive, Finding, Handler, Lump, Name, Namespace, Result, ResultExt, Role, ShortName, Stage,
@@ -23,6 +26,13 @@ pub struct Override {
     pub name: String,
     /// The part of the lump, where the two were combined.
     pub part: Option<String>,
+}
+
+impl fmt::Display for Override {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} overrides {}", self.archive, self.name)?;
+        self.part.iter().try_for_each(|part| write!(f, ": {part}"))
+    }
 }
 
 /// Where a flat or texture goes that replaces another. It decides what an animation runs through.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lumpkit_core::{
-    Error, ErrorKind, Finding, Result,
+    Data, Error, ErrorKind, Finding, Result,
     json::{Json, json},
     text::counted,
 };
@@ -21,15 +21,17 @@ pub struct Call<'a> {
     folder: &'a Path,
     output: Option<&'a Path>,
     outcome: Outcome,
+    is_input_taken: bool,
 }
 
 impl<'a> Call<'a> {
     pub(super) fn new(inputs: Vec<Document>, folder: &'a Path, output: Option<&'a Path>) -> Self {
-        Self { inputs, folder, output, outcome: Outcome::default() }
+        Self { inputs, folder, output, outcome: Outcome::default(), is_input_taken: false }
     }
 
     pub(super) fn finish(self, value: Json, effect: Effect) -> Outcome {
-        let is_edited = matches!(effect, Effect::Edits | Effect::Derives);
+        let is_edited = matches!(effect, Effect::Edits | Effect::Derives)
+            || (effect == Effect::MayEdit && self.is_input_taken);
         let edited = self.inputs.into_iter().next().filter(|_| is_edited);
         Outcome { value, edited, ..self.outcome }
     }
@@ -46,6 +48,7 @@ impl<'a> Call<'a> {
 
     /// The input, to be changed. If the operation fails, its changes are dropped.
     pub fn input_mut(&mut self) -> &mut Document {
+        self.is_input_taken = true;
         &mut self.inputs[0]
     }
 
@@ -81,6 +84,21 @@ impl<'a> Call<'a> {
     /// Hands over what is to be written to the [output](Self::output).
     pub fn make(&mut self, product: Product) {
         self.outcome.product = Some(product);
+    }
+
+    /// Hands over a file that is to be written at a path of its own. A later one at the same
+    /// path takes its place.
+    pub fn make_file(&mut self, path: PathBuf, data: Data) {
+        self.outcome.files.insert(path, data);
+    }
+
+    /// Opens an archive or a folder that an option names.
+    pub fn open(&self, path: &Path) -> Result<Document> {
+        let (dispatcher, path) = (self.dispatcher(), self.resolve(path));
+        match dispatcher.pending_file(&path) {
+            Some(data) => dispatcher.open_data(&path, data.clone()),
+            None => dispatcher.open(&path),
+        }
     }
 
     /// Hands over a text that was converted from another, and gives `{text, losses}`.

@@ -84,6 +84,12 @@ pub enum Effect {
     MakesFolder,
     /// It makes [text](super::Call::make_text), which goes to an output only if there is one.
     MakesText,
+    /// It [edits](Self::Edits) if it takes its input [to change](super::Call::input_mut), and
+    /// otherwise it [reports](Self::Reports).
+    MayEdit,
+    /// It makes an archive at the output, or else [files](super::Call::make_file) that its input
+    /// names.
+    Builds,
 }
 
 impl OperationInfo {

@@ -1,6 +1,8 @@
 //! What an operation hands back to a front.
 
-use lumpkit_core::{Error, Finding, json::Json};
+use std::{collections::BTreeMap, path::PathBuf};
+
+use lumpkit_core::{Data, Error, Finding, json::Json};
 
 use crate::{Destination, Document};
 
@@ -15,6 +17,8 @@ pub struct Outcome {
     pub edited: Option<Document>,
     /// What it made for the output.
     pub product: Option<Product>,
+    /// The [files](super::Call::make_file) that it made at other paths.
+    pub files: BTreeMap<PathBuf, Data>,
     /// What a person is shown. A script has the value instead.
     pub remarks: Vec<Remark>,
     /// Whether it found or left something that a person should look at: exit status 1.

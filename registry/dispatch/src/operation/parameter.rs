@@ -59,6 +59,8 @@ pub enum Form {
     Leading,
     /// By its position after the input.
     Positional,
+    /// After everything else, and after `--`.
+    Trailing,
 }
 
 impl Parameter {

@@ -22,7 +22,7 @@ use self::{
     catalogue::Catalogue, placing::Additions, report::Report, subclass::Subclasses, zscript::Script,
 };
 use crate::{
-    Engine, engine_fixes,
+    Engine,
     games::Detective,
     globals::Globals,
     levels::{Level, Levels},
@@ -151,7 +151,7 @@ impl Oven<'_> {
             arrangement.add_key(key);
         }
         if level.format == MapFormat::Udmf {
-            findings.extend(engine_fixes::warning(level)?);
+            findings.extend(level.warning_of_engine_fixes()?);
         }
         self.done.findings.extend(findings.into_iter().map(|finding| finding.within(&level)));
         self.done.maps.push(level.to_string());

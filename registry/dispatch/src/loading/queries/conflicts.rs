@@ -159,3 +159,8 @@ fn is_spoken_for(key: &Key, stack: &Stack) -> Result<bool> {
 fn subject_of(key: &Key, part: &Part) -> (usize, Option<Key>) {
     (part.lump, (!matches!(part.content, Content::Bytes(_))).then(|| key.clone()))
 }
+
+/// A line for each class, sound's name or other definition that one archive takes from another.
+pub(crate) fn definition_conflicts(index: &Index<'_>) -> impl Iterator<Item = String> {
+    definitions::conflicts(index).into_iter().map(|(line, _)| line)
+}

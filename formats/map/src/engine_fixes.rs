@@ -1,36 +1,23 @@
 //! The maps whose faults GZDoom mends as it loads them. It knows them by checksum.
 
-use lumpkit_core::{Finding, MapFormat, Result};
+use lumpkit_core::{Limit, Limits, Lump, MapFormat, Result, ResultExt};
 
-use crate::levels::Level;
-
-/// A warning if the map has such fixes, which any change to it undoes.
-pub(crate) fn warning(level: &Level) -> Result<Option<Finding>> {
-    let [a, b, c, d, ..] = checksum(level)?;
-    let has_fixes = CHECKSUMS.binary_search(&u32::from_be_bytes([a, b, c, d])).is_ok();
-    Ok(has_fixes.then(|| {
-        Finding::warning(
-            "GZDoom knows this map by its checksum and mends its faults, and will not know a \
-             changed copy",
-        )
-        .with_help("play it through, for it may no longer be possible to finish")
-    }))
-}
-
-/// What GZDoom's `mapchecksum` command prints.
-fn checksum(level: &Level) -> Result<[u8; 16]> {
-    let mut sum = md5::Context::new();
-    let names: &[&str] = match level.format {
-        MapFormat::Udmf => &["TEXTMAP", "BEHAVIOR"],
-        _ => {
-            sum.consume(level.marker_bytes()?);
-            &["THINGS", "LINEDEFS", "SIDEDEFS", "SECTORS", "BEHAVIOR"]
-        }
+/// Whether GZDoom has fixes for the map that these lumps are, from its marker on. Any change to
+/// the map undoes them.
+pub fn has_engine_fixes(lumps: &[Lump], format: MapFormat, limits: &Limits) -> Result<bool> {
+    let (marker, names): (_, &[&str]) = match format {
+        MapFormat::Udmf => (None, &["TEXTMAP", "BEHAVIOR"]),
+        _ => (lumps.first(), &["THINGS", "LINEDEFS", "SIDEDEFS", "SECTORS", "BEHAVIOR"]),
     };
-    for name in names.iter().filter(|name| level.has(name)) {
-        sum.consume(level.bytes(name)?);
+    let named = |name: &&str| lumps.iter().skip(1).find(|lump| lump.name.is(name));
+    // This is what GZDoom's `mapchecksum` command prints.
+    let mut sum = md5::Context::new();
+    for lump in marker.into_iter().chain(names.iter().filter_map(named)) {
+        limits.check(Limit::LumpSize, lump.data.len()).within(&lump.name)?;
+        sum.consume(lump.data.bytes().within(&lump.name)?);
     }
-    Ok(sum.finalize().0)
+    let [a, b, c, d, ..] = sum.finalize().0;
+    Ok(CHECKSUMS.binary_search(&u32::from_be_bytes([a, b, c, d])).is_ok())
 }
 
 /// The first four bytes of each checksum that GZDoom 4.14.2 has a fix for, in order.
