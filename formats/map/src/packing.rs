@@ -3,6 +3,7 @@
 use std::{
     borrow::Cow,
     collections::{HashMap, HashSet},
+    ops::RangeInclusive,
 };
 
 use lumpkit_core::{Context, Limit, MapFormat, Result, ShortName};
@@ -13,6 +14,15 @@ const SIDEDEF_LEN: usize = 30;
 const NO_SIDE: u16 = 0xFFFF;
 /// The types after this are the ports' own.
 const LAST_DOOM_TYPE: u16 = 141;
+const LAST_MBF_TYPE: u16 = 272;
+const GENERALISED: RangeInclusive<u16> = 0x2F80..=0x7FFF;
+
+/// The types that Doom sets off by walking over, and that change no side in Heretic or Strife.
+const WALKED_OVER: [u16; 69] = [
+    2, 3, 4, 5, 6, 8, 10, 12, 13, 16, 17, 19, 22, 25, 30, 35, 36, 37, 38, 39, 44, 52, 53, 54, 56,
+    57, 58, 59, 72, 73, 74, 75, 76, 77, 79, 80, 81, 82, 83, 84, 86, 87, 88, 89, 90, 91, 92, 93, 94,
+    95, 96, 97, 98, 100, 104, 105, 106, 108, 109, 110, 119, 120, 121, 125, 126, 128, 129, 130, 141,
+];
 
 type Side = [u8; SIDEDEF_LEN];
 
@@ -27,9 +37,31 @@ struct Walls<'c> {
 struct Line<'w> {
     /// All of the record but its sides.
     start: &'w [u8],
-    special: u16,
+    /// Its type, if the map is in Doom's format. Otherwise a special counts as an unknown type.
+    kind: u16,
     tag: u16,
     sides: [Option<usize>; 2],
+}
+
+impl Line<'_> {
+    /// Whether it may change its front and its back, as a switch or a scroller does.
+    fn changes_own_sides(&self) -> [bool; 2] {
+        match self.kind {
+            0 => [false; 2],
+            ..=LAST_DOOM_TYPE => [!WALKED_OVER.contains(&self.kind), false],
+            // The lowest three bits say what sets it off, and 0 and 1 are for walking over.
+            kind if GENERALISED.contains(&kind) => [kind & 7 > 1, false],
+            _ => [true; 2],
+        }
+    }
+
+    /// Whether it may change the sides of the lines that have its tag.
+    fn changes_tagged_sides(&self) -> bool {
+        // These scrollers of Boom's and MBF21's take a tag of 0 as any other.
+        let is_scroller = matches!(self.kind, 218 | 249 | 254 | 1024..=1026);
+        let is_unknown = self.kind > LAST_MBF_TYPE && !GENERALISED.contains(&self.kind);
+        is_scroller || (is_unknown && self.tag != 0)
+    }
 }
 
 impl<'c> Walls<'c> {
@@ -53,11 +85,14 @@ impl<'c> Walls<'c> {
     fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         self.lines.chunks(self.line_len()).map(|record| {
             let number = |at: usize| u16::from_le_bytes([record[at], record[at + 1]]);
-            let (special, tag) =
-                if self.is_doom_format { (number(6), number(8)) } else { (record[6].into(), 0) };
+            let (kind, tag) = match record[6] {
+                _ if self.is_doom_format => (number(6), number(8)),
+                0 => (0, 0),
+                _ => (u16::MAX, 0),
+            };
             let end = record.len() - 4;
             let sides = [end, end + 2].map(number).map(|it| (it != NO_SIDE).then_some(it.into()));
-            Line { start: &record[..end], special, tag, sides }
+            Line { start: &record[..end], kind, tag, sides }
         })
     }
 
@@ -74,16 +109,15 @@ impl<'c> Walls<'c> {
 
     /// The sides that a switch, a scroller or a script may change.
     fn changeable_sides(&self) -> HashSet<usize> {
-        // Boom's and MBF21's scrollers of tagged walls, which take a tag of 0 as any other.
-        let reaches_untagged = |special| matches!(special, 218 | 249 | 254 | 1024..=1026);
-        let reaches = |it: &Line<'_>| {
-            it.special > LAST_DOOM_TYPE && (it.tag != 0 || reaches_untagged(it.special))
+        let tags: HashSet<_> =
+            self.lines().filter(Line::changes_tagged_sides).map(|it| it.tag).collect();
+        let changeable = |(number, line): (usize, Line<'_>)| {
+            // Ports run a boss's action on a copy of the first line.
+            let is_reached = number == 0 || tags.contains(&line.tag);
+            let sides = line.sides.into_iter().zip(line.changes_own_sides());
+            sides.filter_map(move |(side, is_changed)| side.filter(|_| is_changed || is_reached))
         };
-        let reached: HashSet<_> = self.lines().filter(reaches).map(|line| line.tag).collect();
-        let is_changeable = |it: &Line<'_>| it.special != 0 || reached.contains(&it.tag);
-        // Ports run a boss's action on a copy of the first line.
-        let lines = self.lines().take(1).chain(self.lines().filter(is_changeable));
-        lines.flat_map(|line| line.sides).flatten().collect()
+        self.lines().enumerate().flat_map(changeable).collect()
     }
 
     /// Both lumps, with each side stored once that can be. A changeable side keeps the lines that
@@ -144,10 +178,9 @@ pub(crate) fn unpacked_form(lump: &str, context: &Context<'_>) -> Result<Option<
     for line in walls.lines() {
         form.extend(line.start);
         // A switch or a scroller changes every line that shares its side.
-        form.extend(line.sides.map(|side| match side {
-            None => 0,
-            Some(side) => 1 + u8::from(line.special != 0 && users[side] > 1),
-        }));
+        for (side, is_changed) in line.sides.into_iter().zip(line.changes_own_sides()) {
+            form.push(side.map_or(0, |side| 1 + u8::from(is_changed && users[side] > 1)));
+        }
     }
     Ok(Some(form))
 }

@@ -21,7 +21,7 @@ use lumpkit_core::{Data, Error, Finding, Lump, Name, Outline, Result, text::Prin
 
 pub use self::add::AddOptions;
 pub(crate) use convert::Convert;
-pub(crate) use lists::is_list;
+pub(crate) use lists::{PatchNumbers, is_list};
 pub(crate) use offsets::Offsets;
 pub use rename_uses::{Renamed, Unsure};
 pub(crate) use rewrite::Rewrites;

@@ -22,6 +22,7 @@ use self::growing::Growing;
 use crate::{
     Dispatcher, Document,
     convert::{Folders, Shortcomings, first_that_plays_alike, flatten, lay_out},
+    edit::PatchNumbers,
     loading::Stack,
 };
 
@@ -65,7 +66,7 @@ impl Dispatcher {
         if options.on_clash != OnClash::Later {
             inputs.keep_real(&mut overrides)?;
         }
-        document.start_lists_from_base()?;
+        document.start_lists_from_base(PatchNumbers::AsInBase)?;
         Ok(Merged { document, overrides, renamed })
     }
 

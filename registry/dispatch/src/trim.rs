@@ -8,8 +8,8 @@ use std::{
 };
 
 use lumpkit_core::{
-    Error, Finding, Name, Namespace, ReferenceKind, Relation, Result, Role, ShortName, Stage,
-    text::counted,
+    Archive, Error, Finding, Name, Namespace, Properties, ReferenceKind, Relation, Result, Role,
+    ShortName, Stage, text::counted,
 };
 use serde::{Deserialize, Serialize};
 use wanted::Wanted;
@@ -17,6 +17,7 @@ use wanted::Wanted;
 use crate::{
     Document, Entry,
     disk::is_same_path,
+    edit::PatchNumbers,
     index::{Index, Parts, Picture, Target},
     loading::Stack,
     merge::dependents,
@@ -94,7 +95,7 @@ impl Operation for Trim {
 
         let trimmed = call.input_mut();
         cuts.apply(trimmed)?;
-        trimmed.start_lists_from_base()?;
+        trimmed.start_lists_from_base(PatchNumbers::Fewest)?;
         documents[0] = trimmed.clone();
         let after = Stack::new(call.dispatcher(), &documents);
         ensure_looks_alike(&wanted, &index, &Index::showing_all(&after)?)?;
@@ -128,6 +129,8 @@ impl Cuts {
                 || lump.visible().namespace == Namespace::Maps;
             let kind = match is_map {
                 true => (!wanted.keeps_maps).then_some(ReferenceKind::Map),
+                // DeuTex's record of where the lumps were, which they no longer are.
+                false if lump.visible().name == "_DEUTEX_" => Some(ReferenceKind::Lump),
                 false => wanted.unused_kind_of(lump),
             };
             if let Some(kind) = kind {
@@ -170,11 +173,21 @@ impl Cuts {
                     archive
                         .lumps
                         .retain(|_| indices.next().is_some_and(|it| !cut.lumps.contains(&it)));
+                    drop_dead_space(archive);
                     Ok(())
                 })
             })?;
         }
         Ok(())
+    }
+}
+
+/// A WAD would keep its padding, and the unused bytes between its lumps.
+fn drop_dead_space(archive: &mut Archive) {
+    if archive.capabilities().rewrites_exactly && !archive.properties.flag("iwad").unwrap_or(false)
+    {
+        archive.properties = Properties::default();
+        archive.lumps.iter_mut().for_each(|lump| lump.properties = Properties::default());
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lumpkit_core::{Finding, Handler, Result, ShortName, Side, Stage};
+use lumpkit_core::{Error, Finding, Handler, Result, ShortName, Side, Stage};
 
 use super::dependents::Meanings;
 use crate::{
@@ -12,6 +12,14 @@ use crate::{
     loading::Stack,
     merge::{dependents, in_effect_where},
 };
+
+/// How the list of patches is numbered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PatchNumbers {
+    AsInBase,
+    /// With no name that no texture uses, where that is safe.
+    Fewest,
+}
 
 /// Whether engines read a format's lumps to learn about other lumps.
 pub(crate) fn is_list(format: &Handler) -> bool {
@@ -61,9 +69,9 @@ impl Document {
         })
     }
 
-    /// Makes each of its texture lists, and the list of patches, begin with the base's. Classic
-    /// engines read only the last of each, and stop if the game's own textures are not in it.
-    pub(crate) fn start_lists_from_base(&mut self) -> Result<()> {
+    /// Makes each of its texture lists begin with the base's. Classic engines read only the last
+    /// of each, and stop if the game's own textures are not in it.
+    pub(crate) fn start_lists_from_base(&mut self, patches: PatchNumbers) -> Result<()> {
         let before = self.clone();
         let has_lists = |it: &&Document| dependents(it).is_ok_and(|lists| !lists.is_empty());
         let base = before.dispatcher.bases().iter().rfind(has_lists);
@@ -71,7 +79,15 @@ impl Document {
         let stack = Stack::of(&before);
         let index = Index::showing_all(&stack)?;
         let parts = Parts::of(&index);
-        for stage in [Stage::Provides, Stage::Amends] {
+        // A list of the base's that stays in effect is read with this archive's numbers.
+        let names = |it| {
+            Ok::<_, Error>(HashSet::<_>::from_iter(
+                dependents(it)?.iter().map(|it| it.place().name),
+            ))
+        };
+        let keeps_numbers =
+            patches == PatchNumbers::AsInBase || !names(base)?.is_subset(&names(&before)?);
+        for stage in keeps_numbers.then_some(Stage::Provides).into_iter().chain([Stage::Amends]) {
             for own in lists_in(&before, stage)? {
                 let is_namesake = |it: &Entry<'_>| it.place().name == own.place().name;
                 let Some(theirs) = lists_in(base, stage)?.into_iter().find(is_namesake) else {

@@ -6,6 +6,7 @@ use lumpkit_core::{
     text::{Printable, counted},
 };
 
+use super::PatchNumbers;
 use crate::{
     Document,
     entry::contested_name,
@@ -38,7 +39,7 @@ impl Document {
         let (mut merged, mut overrides) =
             dispatcher.merge_as_loaded(inputs.documents.clone(), container, false)?;
         inputs.keep_real(&mut overrides)?;
-        merged.start_lists_from_base()?;
+        merged.start_lists_from_base(PatchNumbers::AsInBase)?;
         let finding = if is_taken { Finding::note } else { Finding::warning };
         dispatcher.note_all(overrides.iter().map(finding));
         *self = merged;

@@ -216,9 +216,11 @@ impl<'i> Wanted<'i> {
     /// pictures, and otherwise stays for the game's own.
     pub(super) fn is_unused(&self, number: usize) -> bool {
         let part = &self.parts.all[number];
+        let is_patch_name = matches!(part.members[..], [(ReferenceKind::Patch, _)]);
+        let goes_unless_used = part.definition().is_some() || is_patch_name;
         self.is_resources_part(part)
             && !self.active.contains(&number)
-            && (part.definition().is_some() || part.members.iter().any(|it| self.is_gone(it)))
+            && (goes_unless_used || part.members.iter().any(|it| self.is_gone(it)))
     }
 
     /// Whether there was such a picture, and none is left.
