@@ -3,6 +3,7 @@
 //! The targets come from the registry, so a new format is fuzzed as soon as it has a sample.
 
 mod archive;
+mod carried;
 mod codec;
 mod typed;
 
@@ -29,7 +30,7 @@ pub fn targets() -> Vec<Target> {
     let handlers = || DISPATCHER.registry().handlers();
     let codecs = handlers().filter_map(codec::target);
     let containers = handlers().filter_map(|handler| handler.container()).map(archive::target);
-    codecs.chain(containers).chain(typed::targets()).collect()
+    codecs.chain(containers).chain(carried::targets()).chain(typed::targets()).collect()
 }
 
 /// Its limits are low, so that an input which asks for much and is allowed it stays quick.

@@ -1,16 +1,17 @@
 //! Text that people type, and that is no lump.
 
-use std::path::Path;
+use std::{path::Path, time::UNIX_EPOCH};
 
 use lumpkit_core::{Archive, Container, Lump};
 use lumpkit_map::Action;
 use lumpkit_specials::{Slot, Trigger};
 use lumpkit_triggers::Pick;
+use lumpkit_wadmerge::{Script, Setting};
 
 use crate::{DISPATCHER, SAMPLES, Target, open};
 
-pub(crate) fn targets() -> [Target; 5] {
-    [manifest(), selector(), recipe(), actors(), languages()]
+pub(crate) fn targets() -> [Target; 7] {
+    [manifest(), selector(), renaming(), recipe(), wadmerge(), actors(), languages()]
 }
 
 /// A PK3 that is made from a WAD carries a manifest, which is read on the way back.
@@ -44,6 +45,32 @@ fn selector() -> Target {
         }
     };
     Target { name: "selector", seeds: seeds.map(Vec::from).into(), run: Box::new(run) }
+}
+
+/// A selector, a space, and a new name.
+fn renaming() -> Target {
+    let seeds = ["LAMP* POST*", "sprites/L?MP*0 sprites/a/?x*.png", "MAP01 E1M1"];
+    let run = |input: &[u8]| {
+        if let Some((selector, name)) = String::from_utf8_lossy(input).split_once(' ') {
+            _ = SAMPLES.clone().rename(selector, name);
+            DISPATCHER.take_notes();
+        }
+    };
+    Target { name: "renaming", seeds: seeds.map(Vec::from).into(), run: Box::new(run) }
+}
+
+/// A script that names a file is only read, so that no input reaches the disk.
+fn wadmerge() -> Target {
+    let seed = b"# A\ncreate a iwad\ncreatebuffer b 9 0\nmarker a \"F_\\x53TART\"\ndatemarker a $0\nmarker a F_END\n\
+        marker a THINGS\nmergenamespace b a f amend\nmergemap b F_END a X\nmergeentry b Y a X$$\nmerge a a\nfinish b $1";
+    let run = |input: &[u8]| {
+        let Ok(script) = Script::parse(input, &["X".into()]) else { return };
+        let (folder, limits) = (Path::new(""), *DISPATCHER.limits());
+        if script.inputs().next().is_none() {
+            _ = script.run(&Setting { folder, pending: &[], time: UNIX_EPOCH, limits });
+        }
+    };
+    Target { name: "wadmerge", seeds: vec![seed.into()], run: Box::new(run) }
 }
 
 fn recipe() -> Target {
@@ -145,6 +172,6 @@ fn languages() -> Target {
     Target { name: "languages", seeds: seeds.collect(), run: Box::new(run) }
 }
 
-fn container(file: &str) -> &'static dyn Container {
+pub(crate) fn container(file: &str) -> &'static dyn Container {
     DISPATCHER.registry().container_for(Path::new(file)).expect("the container is registered")
 }

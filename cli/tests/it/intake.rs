@@ -61,6 +61,18 @@ fn bmp_and_gif_files_are_converted() {
 }
 
 #[test]
+fn a_picture_that_replaces_a_png_gets_its_offsets() {
+    let sandbox = Sandbox::new();
+    let sprites = between("S_START", "S_END", [lump("LAMPA0", png(8, 8))]);
+    sandbox.write("a.wad", wad([vec![grey()], sprites].concat()));
+    sandbox.write("new.bmp", bmp());
+    sandbox.ok("offsets a.wad LAMPA0 --set 3,4");
+    sandbox.ok("replace a.wad LAMPA0 new.bmp");
+    let picture = value(&sandbox, "a.wad", "LAMPA0");
+    assert!(picture["left"] == 3 && picture["top"] == 4, "{picture}");
+}
+
+#[test]
 fn what_does_not_convert_is_refused_without_raw() {
     let sandbox = Sandbox::with_samples();
     sandbox.write(

@@ -20,6 +20,7 @@ mod merge;
 mod operations;
 mod plain_folders;
 mod playing;
+mod release;
 mod released;
 mod round_trip;
 mod scripts;

@@ -31,6 +31,8 @@ fn a_folder_and_a_converted_archive_give_the_wad_back() {
         ("v1.1", "repack converted.pk7", "archive.wad"),
         // Embedded whole.
         ("v1.1", "repack skin.pk3", "skin.wad"),
+        // MUS as MIDI, with its original kept and without.
+        ("v1.3", "pack folder", "archive.wad"),
     ] {
         let sandbox = stored(version);
         sandbox.ok(&format!("{command} -o again.wad"));

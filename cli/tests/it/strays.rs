@@ -117,6 +117,11 @@ fn conflict_markers_are_an_error_with_a_place() {
     let sandbox = Sandbox::with_samples();
     sandbox.write("mod/decorate.txt", CONFLICT);
     sandbox.fails("pack mod -o a.pk3", "conflict marker");
+    let found = sandbox.expect(1, "check mod --json").stdout;
+    assert!(
+        found.contains(r#""code":"conflict-marker""#) && found.contains(r#""line":1"#),
+        "{found}"
+    );
     sandbox.fails("add s.wad mod/decorate.txt", "conflict marker");
     sandbox.fails("replace s.wad PNAMES mod/decorate.txt", "conflict marker");
     // A lump that has them already must still come back.

@@ -48,7 +48,7 @@ impl Line<'_> {
     fn changes_own_sides(&self) -> [bool; 2] {
         match self.kind {
             0 => [false; 2],
-            ..=LAST_DOOM_TYPE => [!WALKED_OVER.contains(&self.kind), false],
+            1..=LAST_DOOM_TYPE => [!WALKED_OVER.contains(&self.kind), false],
             // The lowest three bits say what sets it off, and 0 and 1 are for walking over.
             kind if GENERALISED.contains(&kind) => [kind & 7 > 1, false],
             _ => [true; 2],

@@ -112,7 +112,7 @@ impl Reader<'_> {
 
 pub(crate) fn write(score: &Score) -> Result<Vec<u8>> {
     let (events, instruments) = (write_events(score)?, instruments(score));
-    let channels = || score.events.iter().map(|event| event.channel);
+    let channels = || events_of(score).map(|event| event.channel);
     let count = |range: std::ops::Range<u8>| {
         let last = channels().filter(|channel| range.contains(channel)).max();
         last.map_or(0, |last| u16::from(last - range.start) + 1)
@@ -145,13 +145,17 @@ fn instruments(score: &Score) -> Vec<u16> {
     played.into_iter().map(u16::from).collect()
 }
 
-fn write_events(score: &Score) -> Result<Vec<u8>> {
-    // A delay can only follow an event, so a song that begins with a rest needs one to wait on.
+/// A delay can only follow an event, so a song that begins with a rest gets one to wait on.
+fn events_of(score: &Score) -> impl Iterator<Item = Event> {
     let first_tick = score.events.first().map_or(score.end, |event| event.tick);
     let rest = (first_tick > 0).then_some(Event { tick: 0, channel: 0, action: Action::Bend(128) });
-    let mut events = rest.iter().chain(&score.events).peekable();
+    rest.into_iter().chain(score.events.iter().copied())
+}
+
+fn write_events(score: &Score) -> Result<Vec<u8>> {
+    let mut events = events_of(score).peekable();
     let (mut out, mut volumes) = (Vec::new(), [None; 16]);
-    while let Some(&Event { tick, channel, action }) = events.next() {
+    while let Some(Event { tick, channel, action }) = events.next() {
         let start = out.len();
         match action {
             Action::Release { note } => out.extend([RELEASE, note]),

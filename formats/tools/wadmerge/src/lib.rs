@@ -18,7 +18,7 @@ use std::{
 
 use command::Command;
 use indexmap::IndexMap;
-use lumpkit_core::{Data, Error, Finding, Limits, Position, Result, text};
+use lumpkit_core::{Data, Finding, Limits, Position, Result, text};
 
 /// A script whose every line has been understood.
 #[derive(Debug)]
@@ -82,9 +82,11 @@ impl Script {
     pub fn run(&self, setting: &Setting<'_>) -> Result<Built> {
         let mut runner = run::Runner::new(setting);
         for (position, command) in &self.commands {
-            runner
-                .run(command)
-                .map_err(|error| Error::new(error.kind(), error).at_position(*position))?;
+            runner.run(command).map_err(|error| match error.position() {
+                // It has a line of its own, in a file that the command reads.
+                Some(_) => error.within(position),
+                None => error.at_position(*position),
+            })?;
         }
         runner.finish()
     }

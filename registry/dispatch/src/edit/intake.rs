@@ -47,7 +47,8 @@ impl Document {
             return Ok(());
         }
         self.dispatcher
-            .ensure_no_conflict(&Lump::new(file.file_name.clone(), file.data.clone()))?;
+            .ensure_no_conflict(&Lump::new(file.file_name.clone(), file.data.clone()))
+            .within(&file.file_name)?;
         let claimed = self.dispatcher.registry().explain(lump).into_iter().next();
         let decoded = claimed.filter(|(it, _)| it.codec().is_some() && !it.info().is_text);
         let is_picture = |format: &Handler| {

@@ -123,8 +123,17 @@ fn import_over(entry: Entry<'_>, format: &Handler, file: &NewFile) -> Result<(Da
     {
         (import.properties, import.original) = (exported.properties, Some(entry.data().clone()));
     }
+    let changes_format = import.original.is_none();
     let mut archive = document.archive().clone();
     let amendments =
         document.dispatcher.import_all(&mut archive, &[import], &Properties::default())?;
-    Ok((archive.lumps.swap_remove(index).data, amendments))
+    let mut data = archive.lumps.swap_remove(index).data;
+    // Only a file of the old lump's own format could have brought offsets, and this is none.
+    if changes_format
+        && let Some(offsets) = entry.picture_header().and_then(|header| header.offsets)
+        && let Some(moved) = format.format().with_offsets(&data.bytes()?, offsets)?
+    {
+        data = moved.into();
+    }
+    Ok((data, amendments))
 }
