@@ -21,8 +21,17 @@ pub(crate) struct Global {
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// Leave these files out of a folder, as a line of .lumpkitignore does; may be repeated
-    #[arg(long, global = true, hide_short_help = true, value_name = "GLOB")]
+    #[arg(long, global = true, value_name = "GLOB")]
     pub(crate) exclude: Vec<String>,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub(crate) const LIMITS_HEADING: &str = "Limits";
+
+#[derive(Args)]
+#[command(next_help_heading = LIMITS_HEADING)]
+struct LimitFlags {
     /// Limit on the lumps in one archive
     #[arg(long, global = true, hide_short_help = true, value_name = "N", value_parser = amount)]
     max_lumps: Option<u64>,
@@ -47,12 +56,12 @@ impl Global {
     pub(crate) fn limits(&self) -> Limits {
         let mut limits = Limits::default();
         for (limit, value) in [
-            (Limit::Lumps, self.max_lumps),
-            (Limit::Size, self.max_size),
-            (Limit::LumpSize, self.max_lump_size),
-            (Limit::Ratio, self.max_ratio),
-            (Limit::Nesting, self.max_nesting),
-            (Limit::Pixels, self.max_pixels),
+            (Limit::Lumps, self.limits.max_lumps),
+            (Limit::Size, self.limits.max_size),
+            (Limit::LumpSize, self.limits.max_lump_size),
+            (Limit::Ratio, self.limits.max_ratio),
+            (Limit::Nesting, self.limits.max_nesting),
+            (Limit::Pixels, self.limits.max_pixels),
         ] {
             value.into_iter().for_each(|value| limits.set(limit, value));
         }
@@ -76,10 +85,10 @@ fn amount(text: &str) -> Result<u64> {
 /// Whose load order counts.
 #[derive(Args)]
 pub(crate) struct Loading {
-    /// The engine [default: gzdoom, and for WADs the classic engines too]
+    /// The engine whose rules apply [default: gzdoom, and for WADs the classic engines too]
     #[arg(long, ignore_case = true, value_parser = Family::NAMES.to_vec())]
     engine: Option<String>,
-    /// doom, heretic, hexen, strife, chex, or a filter's name such as doom.freedoom [default: the IWAD's]
+    /// The game: doom, heretic, hexen, strife, chex, or a filter's name such as doom.freedoom [default: the IWAD's]
     #[arg(long)]
     game: Option<String>,
 }
@@ -100,13 +109,13 @@ impl Loading {
 /// What codecs may know beyond the archive itself.
 #[derive(Args)]
 pub(crate) struct Surroundings {
-    /// An archive that is loaded first, such as the IWAD, for what this one borrows
+    /// An archive that the engine loads first, such as the IWAD; may be repeated
     #[arg(long, value_name = "ARCHIVE")]
     base: Vec<PathBuf>,
     /// A WAD, PK3 or PLAYPAL with the colours to use when the archive has none
     #[arg(long, value_name = "FILE")]
     palette: Option<PathBuf>,
-    /// A choice for a codec; each format's page names its own
+    /// An option of a format, as that format's page in the manual lists them
     #[arg(long = "option", value_name = "KEY=VALUE", value_parser = key_and_value)]
     options: Vec<(String, String)>,
 }

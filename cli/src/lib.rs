@@ -66,6 +66,8 @@ mod commands;
 #[cfg(feature = "cli")]
 mod format_options;
 #[cfg(feature = "cli")]
+mod help;
+#[cfg(feature = "cli")]
 mod interruption;
 #[cfg(feature = "cli")]
 mod operation_front;

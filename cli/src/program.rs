@@ -13,7 +13,7 @@ use lumpkit_core::Registry;
 use lumpkit_dispatch::{Dispatcher, Turn, operation::Operations};
 
 use crate::{
-    app::App, args::Global, commands::Command, format_options, interruption, operation_front,
+    app::App, args::Global, commands::Command, format_options, help, interruption, operation_front,
     wildcards,
 };
 
@@ -31,7 +31,9 @@ const OVERVIEW: &str = "\
 Example:
   lumpkit extract mod.wad -o mod && lumpkit pack mod -o mod.pk3
 
-Selectors ignore case, and only * and ? are wild:
+`lumpkit COMMAND --help` describes a command, with an example.
+
+A selector names lumps. Letter case is ignored, and * and ? are wildcards:
   PLAYPAL  'DS*'  'sprites/TROO*'  MAP01  MAP01/THINGS  @12  TITLEPIC@2  maps/MAP01.wad/THINGS
 
 Exit status: 0 done, 1 findings (a difference, a check error, no match), 2 failure.";
@@ -70,7 +72,7 @@ pub(crate) fn definition(app: &App) -> Result<clap::Command> {
         ensure!(program.find_subcommand(name).is_none(), "the command name `{name}` is taken");
         program = program.subcommand(command);
     }
-    Ok(wildcards::expand_single_files(program))
+    Ok(help::arrange(wildcards::expand_single_files(program)))
 }
 
 /// The arguments of the command itself, which may be in a group.

@@ -8,7 +8,9 @@ use crate::app::App;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit cat mod.pk3 maps/MAP01.wad/THINGS > things.lmp")]
 pub(crate) struct Cat {
+    /// An archive or a folder
     archive: PathBuf,
+    /// The lump to write
     selector: String,
 }
 

@@ -9,6 +9,7 @@ use crate::{app::App, args::Surroundings};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit decode TROOA1.lmp -o art --palette doom2.wad")]
 pub(crate) struct Decode {
+    /// A lump that is saved as a file of its own
     file: PathBuf,
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]
@@ -42,7 +43,7 @@ impl Decode {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit encode art/TROOA1.png --format picture -o TROOA1.lmp")]
 pub(crate) struct Encode {
-    /// A file or a folder
+    /// The editable file or folder, such as a PNG
     path: PathBuf,
     /// The file to write
     #[arg(short, long, value_name = "FILE")]

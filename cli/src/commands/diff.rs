@@ -16,7 +16,9 @@ const SHOWN: usize = 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit diff old.wad new.wad")]
 pub(crate) struct Diff {
+    /// The earlier archive, folder or loose file
     old: PathBuf,
+    /// The later one
     new: PathBuf,
     /// Compare what an engine would load, and not how it is stored
     #[arg(long)]

@@ -37,12 +37,13 @@ fn open(path: &PathBuf, raw: bool) -> Result<NewFile> {
 pub(crate) struct Add {
     /// The archive; it is made if it does not exist
     archive: PathBuf,
+    /// The files to add
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The lump's name, or its path in a PK3 [default: the file's]
     #[arg(long)]
     name: Option<String>,
-    /// sprites, flats, patches, textures, graphics, sounds, music, maps and so on
+    /// Where they belong: sprites, flats, patches, textures, graphics, sounds, music, maps and so on
     #[arg(long, value_name = "NS")]
     namespace: Option<Namespace>,
     #[command(flatten)]
@@ -101,8 +102,11 @@ impl Add {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit replace mod.wad DSPISTOL shot.wav")]
 pub(crate) struct Replace {
+    /// An archive or a folder
     archive: PathBuf,
+    /// The lump or map to replace
     selector: String,
+    /// The file with the new content
     file: PathBuf,
     /// Take the bytes as they are
     #[arg(long)]
@@ -126,7 +130,9 @@ impl Replace {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit remove mod.wad 'DEMO?' MAP31")]
 pub(crate) struct Remove {
+    /// An archive or a folder
     archive: PathBuf,
+    /// The lumps or maps to remove
     #[arg(required = true, value_name = "SELECTOR")]
     selectors: Vec<String>,
     #[command(flatten)]
@@ -153,7 +159,7 @@ pub(crate) struct Rename {
     archive: PathBuf,
     /// What to rename. With --refs it may be a texture, a class or a sound's name too
     selector: String,
-    /// Each * and ? stands for the selector's. In a PK3, the folder and extension stay unless you give new ones
+    /// The new name. Its * and ? repeat what the selector's matched. In a PK3, the folder and extension stay unless you give new ones
     name: String,
     /// Rewrite each use of the old names, and list the strings that may be one
     #[arg(long)]
@@ -191,7 +197,9 @@ impl Rename {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit move mod.wad MAP07 --before MAP02")]
 pub(crate) struct Move {
+    /// The archive to reorder
     archive: PathBuf,
+    /// The lumps or maps to move
     selector: String,
     #[command(flatten)]
     beside: Beside,

@@ -12,6 +12,7 @@ use crate::{app::App, args::Surroundings};
     after_help = "Example:\n  lumpkit extract mod.wad 'sprites/*' MAP01 -o mod --palette doom2.wad"
 )]
 pub(crate) struct Extract {
+    /// The archive to take apart
     archive: PathBuf,
     /// The lumps to extract [default: all]
     #[arg(value_name = "SELECTOR")]

@@ -16,6 +16,7 @@ const NAMESPACE_WIDTH: usize = "namespace".len();
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit list mod.wad --select 'sprites/TROO*'")]
 pub(crate) struct List {
+    /// Archives or folders
     #[arg(required = true, value_name = "ARCHIVE")]
     archives: Vec<PathBuf>,
     /// List only what this matches

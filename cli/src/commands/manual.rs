@@ -11,6 +11,7 @@ use crate::{app::App, program::definition};
     after_help = "Example:\n  lumpkit completions bash > ~/.local/share/bash-completion/completions/lumpkit"
 )]
 pub(crate) struct Completions {
+    /// The shell to write for
     #[arg(ignore_case = true)]
     shell: Shell,
 }

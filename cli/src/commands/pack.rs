@@ -12,6 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit pack mod -o mod.pk3 --level 12")]
 pub(crate) struct Pack {
+    /// The folder to pack
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]

@@ -13,6 +13,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit repack mod.wad -o mod.pk3")]
 pub(crate) struct Repack {
+    /// The archive to rewrite
     archive: PathBuf,
     /// The archive to write; the extension chooses WAD or PK3 [default: the input]
     #[arg(short, long, value_name = "ARCHIVE")]

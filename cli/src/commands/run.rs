@@ -15,6 +15,7 @@ use crate::{app::App, args::Surroundings};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lumpkit run release.rhai 1.2")]
 pub(crate) struct Run {
+    /// The file of the script
     script: PathBuf,
     /// What the script sees as `args`; put -- before any that begins with a dash
     #[arg(value_name = "ARG", allow_negative_numbers = true)]

@@ -65,17 +65,43 @@ fn links_lead_to_files() {
     assert!(count > 20, "only {count} links were found");
 }
 
+/// The commands that a help text lists: the indented words between the usage and the options.
+fn commands_in(help: &str) -> impl Iterator<Item = &str> {
+    let lines = help.lines().take_while(|line| !["Arguments:", "Options:"].contains(line));
+    let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|name| !["help", ""].contains(name))
+}
+
 #[test]
-fn every_help_has_an_example() {
+fn commands_are_listed_in_groups_and_limits_only_once() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.ok("--help").stdout;
+    assert!(help.contains("\n\nLook inside:\n  list ") && help.contains("--max-lumps"), "{help}");
+    assert!(!help.contains("Other commands"), "{help}");
+    for command in ["add", "trim", "things", "things convert"] {
+        assert!(!sandbox.ok(&format!("{command} --help")).stdout.contains("--max-"), "{command}");
+    }
+}
+
+#[test]
+fn every_help_has_an_example_and_describes_every_argument() {
     let (sandbox, mut commands, mut count) = (Sandbox::new(), vec![String::new()], 0);
     while let Some(command) = commands.pop() {
         let help = sandbox.ok(format!("{command} --help").trim()).stdout;
         let (_, example) = help.split_once("Example").unwrap_or_default();
         assert!(example.contains(&format!("lumpkit{command}")), "{help}");
-        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-        let names = listed.map_while(|line| line.split_whitespace().next());
-        commands
-            .extend(names.filter(|&name| name != "help").map(|name| format!("{command} {name}")));
+        let lines: Vec<_> = help.lines().collect();
+        for [line, next] in lines.windows(2).map(|pair| [pair[0].trim(), pair[1]]) {
+            let is_argument = line.starts_with(['-', '<']) && !line.starts_with("- ")
+                || line.starts_with('[') && !line.contains(':');
+            let beside = line.split_once("  ").map(|(_, description)| description);
+            let description = beside.or(next.strip_prefix("          ")).unwrap_or_default().trim();
+            assert!(
+                !is_argument || description.starts_with(char::is_alphanumeric),
+                "{command}: {line}"
+            );
+        }
+        commands.extend(commands_in(&help).map(|name| format!("{command} {name}")));
         count += 1;
     }
     assert!(count > 30);
