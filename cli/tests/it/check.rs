@@ -1,7 +1,7 @@
 //! `check`, and the commands that share its index of references.
 
 mod classic;
-mod fixtures;
+pub(crate) mod fixtures;
 mod policy;
 mod queries;
 mod real;

@@ -5,10 +5,15 @@ use std::process::Command;
 use lumpkit_core::{Limits, json::Json};
 use lumpkit_indexed::{Image, Palette, Pixel, Png};
 use lumpkit_pk3::Pk3;
-use lumpkit_testkit::{iwad, python, testdata};
+use lumpkit_testkit::{corpus, iwad, python, testdata};
 use lumpkit_wad::Wad;
 
-use crate::support::{BINARY, Sandbox};
+use walkdir::WalkDir;
+
+use crate::{
+    loading::pieces::picture,
+    support::{BINARY, Sandbox},
+};
 
 /// The cards of the gallery in `site`.
 struct Site<'a>(&'a Sandbox, Vec<Json>);
@@ -98,6 +103,27 @@ fn a_texture_is_its_patches_in_order_and_cut_to_size() {
 }
 
 #[test]
+fn a_textures_text_is_composed_in_true_colour() {
+    let sandbox = Sandbox::new();
+    let [red, blue] = [[255, 0, 0, 255], [0, 0, 255, 255]];
+    sandbox.write("mod/art/pair.png", lumpkit_indexed::rgba_to_png(2, &[red, blue]).unwrap());
+    sandbox.write("mod/textures.txt", "#include \"more/walls.txt\"");
+    let text = "Texture TURNED, 2, 2 { Patch \"art/Pair.png\", 1, 0 { Rotate 90 } }
+        Sprite optional LAMPA0, 2, 2 { Patch TURNED, 0, 0 { FlipX FlipY Alpha 0.5 } Patch LOST, 0, 0 }";
+    sandbox.write("mod/more/walls.txt", text);
+    sandbox.ok("gallery mod -o site");
+    let site = Site::read(&sandbox);
+    let pixels = |name| Png::read(&site.file(name, "image"), &Limits::default()).unwrap().to_rgba();
+    assert_eq!(pixels("TURNED"), [[0; 4], red, [0; 4], blue]);
+    assert_eq!(pixels("LAMPA0"), [blue, [0; 4], red, [0; 4]]);
+    assert_eq!(
+        site.field("LAMPA0", "caption"),
+        "2×2, 1 of its 2 patches, without its colour effects"
+    );
+    assert_eq!(["TURNED", "LAMPA0"].map(|it| site.field(it, "namespace")), ["textures", "sprites"]);
+}
+
+#[test]
 fn the_site_is_the_same_every_time_and_replaces_nothing_unasked() {
     let sandbox = small_mod();
     sandbox.ok("gallery mod.wad -o site --threads 4");
@@ -122,14 +148,21 @@ fn a_pk3_shows_its_own_files_and_maps_and_what_is_broken() {
     let said = sandbox.ok("gallery in.pk3 -o site").stderr;
     assert!(said.contains("warning: cut.wad: "), "{said}");
     let site = Site::read(&sandbox);
-    assert_eq!(site.field("sprites/../../a.png", "image"), "media/0_0.png");
-    assert_eq!(site.field("sprites/../../a.png", "caption"), "2×2, offset 5,-6");
+    assert_eq!(site.field("a.png", "image"), "media/0_0.png");
+    assert_eq!(site.field("a.png", "caption"), "2×2, offset 5,-6");
+    assert_eq!(site.field("a.png", "within"), "sprites/../..");
     assert_eq!(site.field("MAP01", "within"), "maps/CAVE.wad");
     assert!(!site.field("cut.wad", "problem").is_empty());
     assert!(site.field("long.txt", "text").ends_with("\n[3 more bytes are not shown]"));
 
     sandbox.ok("draw in.pk3 --map cave -o cave.svg");
-    assert!(sandbox.read("cave.svg") == site.file("MAP01", "image"));
+    let walls = |svg| {
+        String::from_utf8(svg).unwrap().lines().find(|it| it.contains("\"wall\"")).map(String::from)
+    };
+    assert_eq!(
+        walls(sandbox.read("cave.svg")).unwrap(),
+        walls(site.file("MAP01", "image")).unwrap()
+    );
 }
 
 #[test]
@@ -161,6 +194,48 @@ fn the_demo_works_in_a_browser() {
     script(&sandbox, "demo.py", &[BINARY, "demo.wad"]);
     sandbox.ok("gallery demo.wad -o site");
     script(&sandbox, "browse.py", &["demo", "site"]);
+}
+
+#[test]
+#[ignore = "needs Chromium, Playwright and the corpus"]
+fn a_maps_marks_match_its_list_in_a_browser() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&corpus("wads/hexen-attic043.wad"), "in.wad");
+    sandbox.ok("things convert in.wad");
+    sandbox.ok("gallery in.wad -o site");
+    script(&sandbox, "browse.py", &["marks", "site"]);
+}
+
+#[test]
+#[ignore = "needs Chromium and Playwright"]
+fn a_mods_texts_songs_links_and_findings_work_in_a_browser() {
+    let sandbox = Sandbox::new();
+    let lamp = testdata("lamp");
+    for file in
+        WalkDir::new(&lamp).into_iter().map(|it| it.unwrap().into_path()).filter(|it| it.is_file())
+    {
+        sandbox.copy(&file, &format!("mod/{}", file.strip_prefix(&lamp).unwrap().display()));
+    }
+    let filler = "Nothing to see.\n".repeat(900);
+    sandbox.write(
+        "mod/docs/a-story-with-a-long-name.txt",
+        format!("{filler}{} a Needle.\n{filler}", "far ".repeat(300)),
+    );
+    sandbox.write("mod/docs/b.txt", filler);
+    let song = lumpkit::open(testdata("stored/v1.3/archive.wad"))
+        .unwrap()
+        .entry(0)
+        .read()
+        .unwrap()
+        .to_vec();
+    sandbox.write("mod/music/tune.mus", song);
+    sandbox.write("mod/graphics/TITLEPIC.lmp", picture(3));
+    sandbox.write(
+        "mod/sounds/long.lmp",
+        [&b"\x03\0\x11\x2B\0\0\x08\0"[..], &vec![128; 1 << 19]].concat(),
+    );
+    sandbox.ok("gallery mod -o site");
+    script(&sandbox, "browse.py", &["mod", "site"]);
 }
 
 #[test]

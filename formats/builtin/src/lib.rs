@@ -113,9 +113,10 @@ const OPERATIONS: &[fn(&mut Operations) -> Result<()>] = &[
 
 #[cfg(feature = "gallery")]
 fn register_gallery(operations: &mut Operations) -> Result<()> {
-    let draw_map: lumpkit_gallery::DrawMap =
-        |context| Ok(lumpkit_drawing::Drawing::of(context)?.to_preview());
-    lumpkit_gallery::register_operations(operations, Some(draw_map))
+    let mut options = lumpkit_gallery::Options::default();
+    options.draw_map = Some(|context| Ok(lumpkit_drawing::Drawing::of(context)?.to_preview()));
+    options.draw_text = Some(lumpkit_texture::previews_of_text);
+    lumpkit_gallery::register_operations(operations, options)
 }
 
 /// A registry of every format that this crate was built with.

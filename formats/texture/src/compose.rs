@@ -30,38 +30,54 @@ struct Painter<'a> {
 pub(crate) fn previews(list: &TextureList, context: &Context<'_>) -> Result<Vec<Preview>> {
     let mut painter = Painter { context, patches: HashMap::new(), spent: 0 };
     let previews = list.textures.iter().map(|texture| painter.preview(texture)).collect();
-    if let lacking @ 1.. = painter.patches.values().filter(|patch| patch.is_none()).count() {
+    let lacking = painter.patches.values().filter(|patch| patch.is_none()).count();
+    tell_of_gaps(lacking, painter.spent, context);
+    previews
+}
+
+/// Whether so many pixels are more than one list may touch.
+pub(crate) fn is_spent(pixels: u64, context: &Context<'_>) -> bool {
+    pixels / ALLOWANCE > context.limits().get(Limit::Pixels)
+}
+
+pub(crate) fn tell_of_gaps(lacking: usize, spent: u64, context: &Context<'_>) {
+    if lacking > 0 {
         let pictures = counted(lacking, "picture");
         let note = Finding::note(format_args!("its textures lack {pictures}"));
         context.tell(note.suggest("give {option base} with the IWAD"));
     }
-    if painter.is_spent() {
+    if is_spent(spent, context) {
         let note = Finding::note("its later textures are not drawn");
         context.tell(note.suggest("raise the limit with {option max_pixels}"));
     }
-    previews
+}
+
+/// A texture's size, and how much of it is drawn.
+pub(crate) fn caption([width, height]: [i32; 2], drawn: usize, patches: usize) -> String {
+    match drawn {
+        0 => format!("{width}×{height}, not drawn"),
+        _ if drawn < patches => format!("{width}×{height}, {drawn} of its {patches} patches"),
+        _ => format!("{width}×{height}"),
+    }
 }
 
 impl Painter<'_> {
     fn is_spent(&self) -> bool {
-        self.spent / ALLOWANCE > self.context.limits().get(Limit::Pixels)
+        is_spent(self.spent, self.context)
     }
 
     fn preview(&mut self, texture: &Texture) -> Result<Preview> {
-        let mut caption = format!("{}×{}", texture.width, texture.height);
-        let mut preview = Preview::default();
-        match self.paint(texture) {
-            Some((image, drawn)) if drawn > 0 => {
-                let palette = lumpkit_palette::find_or_grey(self.context)?;
-                preview = Preview::file("png", image.to_png(&palette)?);
-                if drawn < texture.patches.len() {
-                    caption += &format!(", {drawn} of its {} patches", texture.patches.len());
-                }
-            }
-            _ => caption += ", not drawn",
+        let (mut preview, painted) = (Preview::default(), self.paint(texture));
+        if let Some((image, 1..)) = &painted {
+            let palette = lumpkit_palette::find_or_grey(self.context)?;
+            preview = Preview::file("png", image.to_png(&palette)?);
         }
+        let (size, drawn) =
+            ([texture.width, texture.height], painted.map_or(0, |(_, drawn)| drawn));
+        preview.caption = caption(size.map(i32::from), drawn, texture.patches.len());
         preview.text = texture.patches.iter().map(|patch| format!("{patch}\n")).collect();
-        Ok(preview.with_name(texture.name).with_caption(caption))
+        preview.namespace = Some(Namespace::Textures);
+        Ok(preview.with_name(texture.name))
     }
 
     /// The texture, and how many of its patches are on it.

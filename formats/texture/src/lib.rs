@@ -21,6 +21,7 @@ mod built_in;
 mod check;
 mod codec;
 mod compose;
+mod compose_text;
 mod deutex;
 mod keyed;
 mod list;
@@ -30,6 +31,8 @@ mod switches;
 
 pub use animated::{Animated, Animation};
 pub use codec::Textures;
+#[doc(hidden)]
+pub use compose_text::previews_of_text;
 pub use list::{Layout, Patch, Texture, TextureList};
 use lumpkit_core::{
     Candidate, Claim, Codec, Confidence, Context, Data, Editable, Error, Limit, Registry, Result,

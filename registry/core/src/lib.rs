@@ -61,7 +61,7 @@ pub use name::{Name, ShortName};
 pub use namespace::Namespace;
 pub use option::FormatOption;
 pub use outline::{Map, MapFormat, Outline, Place, Role};
-pub use preview::{Media, Preview};
+pub use preview::{Mark, Media, Preview};
 pub use progress::Progress;
 pub use properties::{Properties, Property};
 pub use reference::{Need, Reference, ReferenceKind, Relation};

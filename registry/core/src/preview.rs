@@ -1,4 +1,4 @@
-use crate::{Content, Data, Editable};
+use crate::{Content, Data, Editable, Namespace};
 
 /// Something to show of a lump: a picture or sound, some text, or both.
 #[derive(Debug, Clone, Default)]
@@ -13,6 +13,26 @@ pub struct Preview {
     pub text: String,
     /// A file to look at or listen to.
     pub media: Option<Media>,
+    /// The namespace of the part, where that is not its lump's.
+    pub namespace: Option<Namespace>,
+    /// Places on the picture to number and list.
+    pub marks: Vec<Mark>,
+    /// Each colour of a drawing, such as `#ffb347`, and what it stands for.
+    pub legend: Vec<(&'static str, &'static str)>,
+}
+
+/// A place on a [`Preview`]'s picture.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mark {
+    /// How far it is across the picture and down it, each from 0 to 1.
+    pub at: [f64; 2],
+    /// What is there, in a few words.
+    pub name: String,
+    /// The editor number of the thing that is there. A mod's own class for it replaces the name.
+    pub editor_number: Option<i64>,
+    /// More about it, in lines.
+    pub text: String,
 }
 
 /// A file of a kind that web browsers show or play.

@@ -67,7 +67,7 @@ pub struct Report {
 impl Report {
     /// Adds a finding about a lump, or about the whole archive.
     pub fn add(&mut self, entry: Option<Entry<'_>>, finding: Finding) {
-        let address = entry.map(|it| [it.document().nesting.route(), &[it.index()]].concat());
+        let address = entry.map(|it| it.address());
         self.findings.push((address.unwrap_or_default(), finding));
     }
 }
@@ -122,15 +122,22 @@ impl Document {
         }
     }
 
+    fn is_plain_folder(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.files.is_some())
+    }
+
     /// A classic engine loads no folder, so for one the WAD that it packs to is checked.
     fn as_classic_archive(&self) -> Result<Option<Self>> {
         let registry = self.dispatcher.registry();
         let is_classic = self.scope().context().family().is_some_and(|it| it != Default::default());
         let classic = registry.containers().find(|it| it.capabilities().is_for_classic_engines);
-        let is_folder = self.origin.as_ref().is_some_and(|origin| origin.files.is_some());
         match (classic.and_then(|it| it.extensions().first()), self.path()) {
-            (Some(extension), Some(folder)) if is_classic && is_folder && !self.is_changed() => {
-                self.dispatcher.pack(folder, format!(".{extension}.{extension}")).map(Some)
+            (Some(extension), Some(folder))
+                if is_classic && self.is_plain_folder() && !self.is_changed() =>
+            {
+                // Opening the folder has told of what is left out, and the rest is `pack`'s to tell.
+                let pack = || self.dispatcher.pack(folder, format!(".{extension}.{extension}"));
+                self.dispatcher.holding_notes(pack).0.map(Some)
             }
             _ => Ok(None),
         }

@@ -45,6 +45,12 @@ impl<'d> Entry<'d> {
         self.index
     }
 
+    /// The indices that lead to it from the outermost archive: its [route](Document::follow), and
+    /// then its own.
+    pub fn address(&self) -> Vec<usize> {
+        [self.document.nesting.route(), &[self.index]].concat()
+    }
+
     /// The lump itself.
     pub fn lump(&self) -> &'d Lump {
         &self.document.archive().lumps[self.index]

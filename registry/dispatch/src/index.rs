@@ -4,6 +4,7 @@
 //! of each format's [references](lumpkit_core::Format::references), so a plugin's take part too.
 
 mod demand;
+mod links;
 mod parts;
 mod queries;
 mod reading;
@@ -16,13 +17,15 @@ use std::{
 };
 
 pub(crate) use demand::Asked;
+#[doc(hidden)]
+pub use links::{Links, Spot};
 use lumpkit_core::{
     Error, Finding, Name, Reference, ReferenceKind, Result, Severity, ShortName, code,
     load::{Family, Game, Loaded, LoadedLump, Setup},
     paths,
 };
 pub(crate) use parts::{Part, Parts, Picture};
-pub(crate) use queries::{LineCache, register_operations};
+pub(crate) use queries::{LineCache, could_be_unused, register_operations};
 use reading::{Location, Reading, Source};
 pub use resolve::Target;
 pub(crate) use resolve::{four_letters, is_path, kind_of_lump};

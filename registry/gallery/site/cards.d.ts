@@ -8,8 +8,30 @@ interface Card {
   size?: number;
   text?: string;
   image?: string;
+  pixels?: [number, number];
+  grey?: boolean;
+  marks?: Mark[];
+  legend?: [colour: string, meaning: string][];
   audio?: string;
+  excuse?: string;
   problem?: string;
+  files?: string[];
+  uses?: number[];
+  unused?: boolean;
+  findings?: Finding[];
+}
+
+interface Mark {
+  at: [number, number];
+  name: string;
+  text: string;
+}
+
+interface Finding {
+  severity: string;
+  code: string | null;
+  message: string;
+  line: number | null;
 }
 
 /** What `cards.js` defines. */

@@ -16,6 +16,7 @@
 //! # Ok::<(), lumpkit_core::Error>(())
 //! ```
 
+mod annotate;
 mod card;
 mod operation;
 mod site;
@@ -24,9 +25,9 @@ mod survey;
 use lumpkit_core::Result;
 use lumpkit_dispatch::operation::Operations;
 pub use site::{FRONT_PAGE, Options, write};
-pub use survey::DrawMap;
+pub use survey::{DrawMap, DrawText};
 
-/// Registers the `gallery` command. Without `draw_map`, a map has only its name.
-pub fn register_operations(operations: &mut Operations, draw_map: Option<DrawMap>) -> Result<()> {
-    operations.register(operation::Gallery { draw_map })
+/// Registers the `gallery` command, which draws as these options say.
+pub fn register_operations(operations: &mut Operations, options: Options) -> Result<()> {
+    operations.register(operation::Gallery(options))
 }

@@ -6,14 +6,9 @@ use lumpkit_dispatch::operation::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    site::{self, FRONT_PAGE, Options},
-    survey::DrawMap,
-};
+use crate::site::{self, FRONT_PAGE, Options};
 
-pub(crate) struct Gallery {
-    pub(crate) draw_map: Option<DrawMap>,
-}
+pub(crate) struct Gallery(pub(crate) Options);
 
 const PARAMETERS: &[Parameter] =
     &[Parameter::switch("force", "Write into a folder that is not empty")];
@@ -41,11 +36,11 @@ impl Operation for Gallery {
         .with_input(Input::new(InputKind::Any, "ARCHIVE", "An archive, a folder or a loose file"))
         .with_effect(Effect::MakesFolder)
         .with_parameters(PARAMETERS)
-        .using_base()
+        .using_load_order()
     }
 
     fn run(&self, call: &mut Call<'_>, Given { force }: Given) -> Result<Output> {
-        let (folder, options) = (call.output()?, Options { force, draw_map: self.draw_map });
+        let (folder, options) = (call.output()?, Options { force, ..self.0 });
         let (site, cards) = site::stage(call.input(), folder, &options)?;
         call.make(Product::Folder(site));
         let page = folder.join(FRONT_PAGE);

@@ -8,14 +8,23 @@ use lumpkit_core::{
 };
 use lumpkit_dispatch::{Destination, Document, Existing};
 
-use crate::survey::{DrawMap, Survey};
+use crate::{
+    annotate,
+    survey::{DrawMap, DrawText, Survey},
+};
 
 /// The file to open, in the folder that [`write()`] fills.
 pub const FRONT_PAGE: &str = "index.html";
 
-const SITE: [(&str, &str); 3] = [
+const SITE: [(&str, &str); 9] = [
     (FRONT_PAGE, include_str!("../site/index.html")),
     ("gallery.css", include_str!("../site/gallery.css")),
+    ("detail.css", include_str!("../site/detail.css")),
+    ("elements.js", include_str!("../site/elements.js")),
+    ("search.js", include_str!("../site/search.js")),
+    ("tiles.js", include_str!("../site/tiles.js")),
+    ("drawing.js", include_str!("../site/drawing.js")),
+    ("detail.js", include_str!("../site/detail.js")),
     ("gallery.js", include_str!("../site/gallery.js")),
 ];
 
@@ -27,6 +36,8 @@ pub struct Options {
     pub force: bool,
     /// Draws maps. Without it, a map has only its name.
     pub draw_map: Option<DrawMap>,
+    /// Draws the pictures that a text defines. Without it, only the text is shown.
+    pub draw_text: Option<DrawText>,
 }
 
 /// Writes the site, and says how many cards it has.
@@ -47,7 +58,9 @@ pub(crate) fn stage(
 ) -> Result<(Destination, usize)> {
     let existing = if options.force { Existing::Replace } else { Existing::RefuseAny };
     let site = Destination::new(folder, existing)?;
-    let found = Survey { site: &site, draw_map: options.draw_map }.outermost(document)?;
+    let links = annotate::links_of(document);
+    let mut found = Survey { site: &site, options, links: &links }.outermost(document)?;
+    annotate::add_links_and_findings(&mut found.cards, document, &links);
     found.notes.into_iter().for_each(|note| document.dispatcher().note(note));
 
     // The site may be published, so it does not tell where the archive is kept.

@@ -68,6 +68,7 @@ fn what_a_codec_exports_is_shown_or_else_its_summary() {
             ["PICTURE", "media/0_0.png", null, null],
             ["WORDS", null, null, "hi"],
             ["PAGE", null, null, "[104,105]\n"],
+            ["BANK", null, null, null],
             ["../a", null, "media/3_0.wav", null],
         ])
     );

@@ -50,7 +50,7 @@ impl Files {
 }
 
 /// An 8x8 picture, with a chunk of offsets if it is given them.
-pub(super) fn png(offsets: Option<(i32, i32)>) -> Vec<u8> {
+pub(crate) fn png(offsets: Option<(i32, i32)>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut writer = png::Encoder::new(&mut bytes, 8, 8).write_header().unwrap();
     if let Some((left, top)) = offsets {
@@ -62,7 +62,7 @@ pub(super) fn png(offsets: Option<(i32, i32)>) -> Vec<u8> {
     bytes
 }
 
-pub(super) fn wav(level: u8) -> Vec<u8> {
+pub(crate) fn wav(level: u8) -> Vec<u8> {
     let format = [16, 0x1_0001, 11025, 11025, 0x8_0001].map(u32::to_le_bytes).concat();
     [&b"RIFF\xEC\0\0\0WAVEfmt "[..], &format, b"data\xC8\0\0\0", &[level; 200]].concat()
 }
@@ -140,7 +140,7 @@ pub(super) fn sandbox_with(files: &Files) -> Sandbox {
     sandbox
 }
 
-pub(super) fn rows(stdout: &str) -> Vec<Json> {
+pub(crate) fn rows(stdout: &str) -> Vec<Json> {
     stdout.lines().map(|line| json::from_file(line.as_bytes()).unwrap()).collect()
 }
 

@@ -16,6 +16,7 @@
 pub mod actor;
 mod animdefs;
 mod code;
+pub mod composite;
 mod cursor;
 mod decaldef;
 mod decorate;

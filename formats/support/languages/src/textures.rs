@@ -34,7 +34,7 @@ const STATEMENTS: &[&str] = &[
     "notrim",
 ];
 
-const DEFINITIONS: &[Key] = &[
+pub(crate) const DEFINITIONS: &[Key] = &[
     key(&["texture"], Surface, Wanted),
     key(&["walltexture"], Texture, Wanted),
     key(&["flat"], Flat, Wanted),
@@ -42,7 +42,7 @@ const DEFINITIONS: &[Key] = &[
     key(&["graphic"], Graphic, Wanted),
 ];
 
-const PARTS: &[Key] = &[
+pub(crate) const PARTS: &[Key] = &[
     key(&["patch"], Patch, Wanted),
     key(&["sprite"], Sprite, Wanted),
     key(&["graphic"], Graphic, Wanted),
@@ -84,11 +84,16 @@ fn read(reader: &mut Reader<'_>, mut tokens: Cursor<'_>) {
     }
 }
 
-fn definition(reader: &mut Reader<'_>, key: Key, tokens: &mut Cursor<'_>) {
+/// The name that a definition begins with, and whether the definition is optional.
+pub(crate) fn defined_name<'t>(tokens: &mut Cursor<'t>) -> Option<(&'t Token, bool)> {
     let is_optional =
         matches!(tokens.0, [first, next, ..] if first.is("optional") && !next.is(","));
     tokens.advance_if(|_| is_optional);
-    let Some(name) = tokens.value() else { return };
+    Some((tokens.value()?, is_optional))
+}
+
+fn definition(reader: &mut Reader<'_>, key: Key, tokens: &mut Cursor<'_>) {
+    let Some((name, is_optional)) = defined_name(tokens) else { return };
     let start = tokens.0;
     two_numbers(reader, name, tokens, "a width and a height");
     let body = tokens.block().unwrap_or_default();

@@ -49,5 +49,5 @@ fn things(format: MapFormat, context: &Context<'_>) -> Result<Vec<Thing>> {
 
 fn thing(ExtendedThing { x, y, kind, tid, .. }: ExtendedThing, table: Table) -> Thing {
     let triggers = triggers_of(table);
-    Thing { at: [x.into(), y.into()], kind: kind.into(), tid: tid.into(), triggers }
+    Thing { at: [x.into(), y.into()], kind: kind.into(), class: None, tid: tid.into(), triggers }
 }

@@ -1,6 +1,11 @@
-use lumpkit_core::{Context, Error, MapFormat, Preview, Result, ShortName, text::counted};
+use lumpkit_core::{Context, Error, MapFormat, Mark, Preview, Result, ShortName, text::counted};
 
-use crate::{binary, plan::Plan, svg, udmf};
+use crate::{
+    binary, classes, key,
+    plan::Plan,
+    svg::{self, Page},
+    udmf,
+};
 
 /// The lines and things of one map.
 #[derive(Debug, Clone)]
@@ -15,11 +20,12 @@ impl Drawing {
     /// out, with a note.
     pub fn of(context: &Context<'_>) -> Result<Self> {
         let map = context.map().ok_or_else(|| Error::invalid("this is not a map"))?;
-        let plan = match map.format {
+        let mut plan = match map.format {
             MapFormat::Udmf => udmf::read(context)?,
             MapFormat::Doom64 => return Err(Error::unsupported("a Doom 64 map is not decoded")),
             format => binary::read(format, context)?,
         };
+        classes::name_all(&mut plan.things, context);
         if plan.unplaced_lines > 0 {
             let lines = counted(plan.unplaced_lines, "line");
             context.note(format_args!("{lines} cannot be drawn, for want of a vertex"));
@@ -27,23 +33,33 @@ impl Drawing {
         Ok(Self { name: map.name, format: map.format, plan })
     }
 
-    /// The drawing, with north at the top. One unit of it is one map unit.
+    /// The drawing, with north at the top and its key below. One unit of it is one map unit.
     pub fn to_svg(&self) -> String {
-        svg::write(&self.plan, self.name)
+        let mut page = Page::of(&self.plan);
+        let key = key::add_to(&mut page, &self.plan);
+        svg::write(&self.plan, self.name, &page, &key)
     }
 
-    /// The drawing for a gallery, with a list of the things that are marked.
+    /// The drawing for a gallery, which sets out the marks and the legend itself.
     pub fn to_preview(&self) -> Preview {
-        let Plan { lines, things, .. } = &self.plan;
-        let marked = things.iter().enumerate().filter(|(_, thing)| thing.is_marked());
-        let list: Vec<_> = marked.map(|(index, thing)| thing.describe(index)).collect();
-        let (lines, things) = (counted(lines.len(), "line"), counted(things.len(), "thing"));
-        let mut caption = format!("{} format, {lines}, {things}", self.format);
-        if !list.is_empty() {
-            caption += &format!(", {} with specials", list.len());
+        let (Plan { lines, things, .. }, page) = (&self.plan, Page::of(&self.plan));
+        let mut preview = Preview::file(
+            "svg",
+            svg::write(&self.plan, self.name, &page, svg::ZOOMABLE).into_bytes(),
+        );
+        for (index, thing) in self.plan.marked() {
+            let mut mark = Mark::default();
+            (mark.at, mark.name, mark.editor_number) =
+                (page.fraction(thing.at), thing.name(), Some(thing.kind));
+            mark.text = format!("{}\n{}", thing.describe(index), thing.triggers.join("\n"));
+            preview.marks.push(mark);
         }
-        let mut preview = Preview::file("svg", self.to_svg().into_bytes()).with_caption(caption);
-        preview.text = list.join("\n");
+        let (lines, things) = (counted(lines.len(), "line"), counted(things.len(), "thing"));
+        preview.caption = format!("{} format, {lines}, {things}", self.format);
+        if !preview.marks.is_empty() {
+            preview.caption += &format!(", {} with specials", preview.marks.len());
+        }
+        preview.legend = svg::LEGEND.into();
         preview
     }
 }

@@ -1,4 +1,4 @@
-//! Draws a map from above, as SVG. A thing that has specials is marked, and shows its triggers.
+//! Draws a map from above, as SVG. Each thing that has specials is numbered, and listed with its triggers.
 //!
 //! ```
 //! use lumpkit_core::{Container, Data, Scope};
@@ -14,7 +14,9 @@
 //! ```
 
 mod binary;
+mod classes;
 mod drawing;
+mod key;
 mod operation;
 mod plan;
 mod svg;

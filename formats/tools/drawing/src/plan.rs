@@ -30,6 +30,7 @@ pub(crate) enum LineKind {
 pub(crate) struct Thing {
     pub(crate) at: Point,
     pub(crate) kind: i64,
+    pub(crate) class: Option<&'static str>,
     pub(crate) tid: i64,
     /// Each as `pain: Door_Open(1, 16)`.
     pub(crate) triggers: Vec<String>,
@@ -53,6 +54,11 @@ impl Plan {
         }
     }
 
+    /// The things that have specials, each with its index.
+    pub(crate) fn marked(&self) -> impl Iterator<Item = (usize, &Thing)> {
+        self.things.iter().enumerate().filter(|(_, thing)| thing.is_marked())
+    }
+
     /// The south-west and north-east corners of everything.
     pub(crate) fn bounds(&self) -> [Point; 2] {
         let ends = self.lines.iter().flat_map(|line| line.ends);
@@ -73,11 +79,16 @@ impl Thing {
         matches!(self.kind, 1..=4)
     }
 
+    /// Its class, or else its editor number.
+    pub(crate) fn name(&self) -> String {
+        self.class.map_or_else(|| format!("type {}", self.kind), String::from)
+    }
+
+    /// Where to find it in an editor.
     pub(crate) fn describe(&self, index: usize) -> String {
-        let Self { at: [x, y], kind, tid, triggers } = self;
+        let Self { at: [x, y], kind, tid, .. } = self;
         let tid = if *tid == 0 { String::new() } else { format!(", tid {tid}") };
-        let triggers: String = triggers.iter().map(|trigger| format!("\n  {trigger}")).collect();
-        format!("thing {index}: type {kind}{tid}, at {x},{y}{triggers}")
+        format!("thing {index}, type {kind}{tid}, at {x},{y}")
     }
 }
 

@@ -51,5 +51,5 @@ fn thing(thing: &lumpkit_udmf::Thing<'_>) -> Result<Thing> {
     let own = thing.own.iter().filter(|own| own.special != 0);
     let mut triggers = triggers_of(thing.table);
     triggers.extend(own.map(|own| format!("{}: {own}", Trigger::Death)));
-    Ok(Thing { at: point(&thing.block)?, kind, tid, triggers })
+    Ok(Thing { at: point(&thing.block)?, kind, class: None, tid, triggers })
 }

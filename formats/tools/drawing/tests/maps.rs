@@ -1,6 +1,8 @@
 //! Drawings of small maps in each format, and of real ones.
 #![allow(clippy::unwrap_used, reason = "a failure should end the test")]
 
+use std::collections::HashSet;
+
 use lumpkit_core::{Archive, Container, Data, Limits, Lump, Result, Scope};
 use lumpkit_drawing::Drawing;
 use lumpkit_map::{Action, Record};
@@ -43,7 +45,8 @@ fn north_is_up_and_lines_are_drawn_by_kind() {
     let svg = drawing.to_svg();
     let paths = ["wall", "open", "special"].map(|class| path(&svg, class));
     assert_eq!(paths, ["M0 0L0 -64", "M0 -64L32 -64", "M32 -64L0 0"]);
-    assert!(svg.contains(r#"viewBox="-16 -80 64 96""#), "{svg}");
+    let bare = drawing.to_preview().media.unwrap().data;
+    assert!(String::from_utf8_lossy(&bare.bytes().unwrap()).contains(r#"viewBox="-16 -80 64 96""#));
     assert!(svg.contains(r"<title>&lt;A&amp;\x01</title>"), "{svg}");
     assert!(notes.contains("1 line cannot be drawn"), "{notes}");
 }
@@ -71,9 +74,10 @@ fn a_thing_with_a_table_is_marked_with_its_triggers() {
     assert_eq!(svg.matches("class=\"marked\"").count(), 1);
     assert!(svg.contains(">pain: Door_Open(1, 16) as target</tspan>"), "{svg}");
     assert_eq!(preview.caption, "extended format, 0 lines, 2 things, 1 with specials");
+    assert_eq!((&*preview.marks[0].name, preview.marks[0].at), ("DoomImp", [0.5, 0.5]));
     assert_eq!(
-        preview.text,
-        "thing 1: type 3001, tid 5, at 8,-16\n  pain: Door_Open(1, 16) as target\n  use: Door_Open(1, 16)"
+        preview.marks[0].text,
+        "thing 1, type 3001, tid 5, at 8,-16\npain: Door_Open(1, 16) as target\nuse: Door_Open(1, 16)"
     );
     assert!(with_table(2).unwrap_err().to_string().starts_with("thing 1: it uses table 2"));
 }
@@ -87,8 +91,8 @@ fn udmf_is_read_as_editors_write_it() {
     let (drawing, _) = udmf(text).unwrap();
     assert_eq!(path(&drawing.to_svg(), "wall"), "M-1.5 -100L3 0");
     assert_eq!(
-        drawing.to_preview().text,
-        "thing 0: type 9, at 0,0\n  death: ACS_Execute(300, 0, 1)"
+        drawing.to_preview().marks[0].text,
+        "thing 0, type 9, at 0,0\ndeath: ACS_Execute(300, 0, 1)"
     );
 
     for (text, expected) in [
@@ -98,6 +102,18 @@ fn udmf_is_read_as_editors_write_it() {
         let error = udmf(text).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");
     }
+}
+
+#[test]
+fn things_in_one_place_get_numbers_apart_and_their_games_names() {
+    let ettin = "thing { x = 0; y = 0; type = 10030; special = 80; }";
+    let (drawing, _) = udmf(&format!("namespace = \"hexen\"; {}", ettin.repeat(30))).unwrap();
+    let svg = drawing.to_svg();
+    let labels = svg.lines().filter(|line| line.contains("class=\"marked\""));
+    let places: HashSet<_> =
+        labels.map(|line| line.split("<circle").nth(1)?.split(" r=").next()).collect();
+    assert_eq!(places.len(), 30);
+    assert!(svg.contains(">30</tspan> Ettin (thing 29, type 10030, at 0,0)"), "{svg}");
 }
 
 #[test]

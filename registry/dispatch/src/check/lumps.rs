@@ -7,7 +7,8 @@ use crate::{Document, Entry, folder::is_private, loading::stock, verify::ensure_
 
 const LFS_POINTER: &str = "lfs-pointer";
 const WRONG_CONTENT: &str = "wrong-content";
-pub(super) const CODES: &[&str] = &[LFS_POINTER, WRONG_CONTENT];
+const CONFLICT_MARKER: &str = "conflict-marker";
+pub(super) const CODES: &[&str] = &[LFS_POINTER, WRONG_CONTENT, CONFLICT_MARKER];
 
 pub(super) fn check(document: &Document, whole: &mut Whole, report: &mut dyn FnMut(Problem<'_>)) {
     for finding in &document.outline().findings {
@@ -41,6 +42,12 @@ fn findings_of(entry: Entry<'_>) -> Result<Vec<Finding>> {
     let format = entry.format()?;
     if let Some(finding) = false_claim(entry, format)? {
         return Ok(vec![finding]);
+    }
+    // `pack` refuses such a folder, so it must not pass here.
+    if entry.document().is_plain_folder()
+        && let Err(error) = entry.document().dispatcher.ensure_no_conflict(entry.lump())
+    {
+        return Ok(vec![Finding::from(error).with_code(CONFLICT_MARKER)]);
     }
     let is_too_large =
         entry.document().dispatcher.limits().check(Limit::LumpSize, entry.data().len()).is_err();

@@ -231,11 +231,13 @@ impl Dispatcher {
             Ok(head) if !head.contains(&0) => file.data.bytes().ok(),
             _ => None,
         };
-        whole.map_or(Ok(()), |text| text::ensure_no_conflict(&text)).within(&file.name)
+        whole.map_or(Ok(()), |text| text::ensure_no_conflict(&text))
     }
 
     pub(crate) fn ensure_no_conflicts(&self, files: &[Lump]) -> Result<()> {
-        let first = files.par_iter().find_map_first(|file| self.ensure_no_conflict(file).err());
+        let first = files
+            .par_iter()
+            .find_map_first(|file| self.ensure_no_conflict(file).within(&file.name).err());
         first.map_or(Ok(()), Err)
     }
 

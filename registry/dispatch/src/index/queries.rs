@@ -8,6 +8,8 @@ use std::collections::HashMap;
 
 use lumpkit_core::{Result, text::Lines};
 
+pub(crate) use unused::could_be_unused;
+
 use super::Site;
 use crate::operation::Operations;
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use lumpkit_core::{Error, Name, Need, Reference, ReferenceKind, Relation, Result, ShortName};
 
 use crate::{
-    Document, Entry,
+    Document,
     index::{Index, LineCache, Site, Target},
     loading::Stack,
 };
@@ -16,10 +16,6 @@ type Address = Vec<usize>;
 /// A site by its lump, its language, and its place among that lump's references.
 type SiteKey = (Address, ShortName, usize);
 
-fn address(entry: Entry<'_>) -> Address {
-    [entry.document().nesting.route(), &[entry.index()]].concat()
-}
-
 /// The key of each of the archive's own sites, by its number. Strings are left out.
 fn keys(index: &Index<'_>) -> HashMap<usize, SiteKey> {
     let mut counts = HashMap::<_, usize>::new();
@@ -28,7 +24,7 @@ fn keys(index: &Index<'_>) -> HashMap<usize, SiteKey> {
         let count = counts.entry(site.source_number()).or_default();
         *count += 1;
         // A map's own lumps are read under their names, which its renaming leaves alone.
-        Some((site.number(), (address(site.entry()?), site.language(), *count)))
+        Some((site.number(), (site.entry()?.address(), site.language(), *count)))
     };
     sites.filter_map(key).collect()
 }
@@ -41,7 +37,7 @@ fn destinations(
 ) -> BTreeSet<SiteKey> {
     let key = |target| match target {
         Target::Lump(lump) => {
-            index.is_own(lump).then(|| (address(index.entry(lump)), ShortName::default(), 0))
+            index.is_own(lump).then(|| (index.entry(lump).address(), ShortName::default(), 0))
         }
         Target::Definition(definition) => keys.get(&definition.number()).cloned(),
     };

@@ -79,7 +79,7 @@ impl Operation for Unused {
 }
 
 /// A player can go to any map, and a manual or a licence is there for people.
-fn could_be_unused(lump: LoadedLump<'_>) -> bool {
+pub(crate) fn could_be_unused(lump: LoadedLump<'_>) -> bool {
     let (place, name) = (lump.place(), &lump.lump().name);
     let is_map = place.map.is_some() || lump.visible().namespace == Namespace::Maps;
     let is_a_manual =
