@@ -13,7 +13,7 @@ use crate::{app::App, args::Surroundings, saving::InPlace};
 pub(crate) struct Set {
     /// An archive or a loose file
     file: PathBuf,
-    /// For an archive a selector; then the key and its value
+    /// The selector of a lump (leave it out for a loose file), a key such as 3/angle, and the value
     #[arg(required = true, num_args = 2..=3, allow_negative_numbers = true, value_name = "WORD")]
     words: Vec<String>,
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub(crate) struct Set {
 pub(crate) struct Unset {
     /// An archive or a loose file
     file: PathBuf,
-    /// For an archive a selector; then the key
+    /// The selector of a lump (leave it out for a loose file), and the key to remove
     #[arg(required = true, num_args = 1..=2, value_name = "WORD")]
     words: Vec<String>,
     #[command(flatten)]

@@ -66,7 +66,7 @@ fn links_lead_to_files() {
 }
 
 /// The commands that a help text lists: the indented words between the usage and the options.
-fn commands_in(help: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn commands_in(help: &str) -> impl Iterator<Item = &str> {
     let lines = help.lines().take_while(|line| !["Arguments:", "Options:"].contains(line));
     let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     names.filter(|name| !["help", ""].contains(name))

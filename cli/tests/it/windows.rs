@@ -114,6 +114,11 @@ fn every_command() {
         "unused s.wad",
         "retexture demo.wad FLAT14 FLAT5",
         "rename s.wad LAMP* GLOW* --refs -o glow.wad",
+        "stats demo.wad",
+        "offsets s.wad LAMP* --auto monster -o centred.wad",
+        "convert s.wad sprites/* --to png -o png.wad",
+        "trim s.wad --used-by s.wad -o trimmed.wad",
+        "repack s.wad --shrink -o small.wad",
         "repack demo.wad -o demo.pk7",
         "add lumps terrain.txt --name more/terrain.txt",
         "rename lumps terrain Terrain",
@@ -154,10 +159,9 @@ fn every_command() {
         "man",
     ];
     let help = Sandbox::new().ok("--help").stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
     let is_run = |name: &&str| lines.iter().any(|line| line.split(' ').next() == Some(name));
-    assert_eq!(Vec::from_iter(names.into_iter().filter(|name| !is_run(name))), ["help"]);
+    let (run, not_run): (Vec<_>, Vec<_>) = crate::docs::commands_in(&help).partition(is_run);
+    assert!(run.len() > 30 && not_run.is_empty(), "{not_run:?}");
     assert_alike(&lines.map(|line| (line, line)));
 }
 

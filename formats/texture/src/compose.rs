@@ -44,7 +44,9 @@ pub(crate) fn tell_of_gaps(lacking: usize, spent: u64, context: &Context<'_>) {
     if lacking > 0 {
         let pictures = counted(lacking, "picture");
         let note = Finding::note(format_args!("its textures lack {pictures}"));
-        context.tell(note.suggest("give {option base} with the IWAD"));
+        context.tell(
+            note.suggest("give {option base} with the archive that has them, such as the IWAD"),
+        );
     }
     if is_spent(spent, context) {
         let note = Finding::note("its later textures are not drawn");

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lumpkit_core::text::Lines;
+use lumpkit_core::{Term, text::Lines};
 use lumpkit_dispatch::{
     Document, Problem,
     index::{Links, Spot},
@@ -45,10 +45,19 @@ pub(crate) fn add_links_and_findings(cards: &mut [Card], document: &Document, li
         let is_in_map = entry.map().is_some_and(|map| map.lumps.start != entry.index());
         let finding =
             if is_in_map { finding.clone().within(entry.name()) } else { finding.clone() };
-        let (severity, message) = (finding.severity.to_string(), finding.to_string());
+        let (severity, message) =
+            (finding.severity.to_string(), finding.clone().worded(&as_typed).to_string());
         cards[number].findings.push(Finding { severity, code: finding.code, message, line });
     });
     // What `check` says of its own work is not about the gallery.
     dispatcher.take_notes();
     earlier_notes.into_iter().for_each(|note| dispatcher.note(note));
+}
+
+/// A reader who follows a finding's advice does so on the command line.
+fn as_typed(term: Term) -> String {
+    match term {
+        Term::Option(name) => format!("--{}", name.replace('_', "-")),
+        Term::Command(name) => format!("`lumpkit {name}`"),
+    }
 }

@@ -1,3 +1,7 @@
+use std::fs;
+
+use lumpkit_testkit::testdata;
+
 use super::parts::{STOCK, flats, lists, map, patches, tables, with_game};
 use crate::{
     loading::pieces::{lump, picture},
@@ -13,6 +17,22 @@ fn with_rivals() -> Sandbox {
         sandbox.write_wad(file, [map(slot, "MYWALL", "MYFLAT"), own.concat()]);
     }
     sandbox
+}
+
+/// The files of the worked release in the manual.
+#[test]
+fn the_sample_project_is_what_this_makes() {
+    let sandbox = with_game();
+    for (file, colour) in [("docks.wad", 5), ("tower.wad", 6)] {
+        let own = [lists("AASHITTY:WALL DOOR:DOORPIC"), patches("DOORPIC", colour)];
+        sandbox.write_wad(file, [map("MAP01", "DOOR", "MOSS"), own.concat()]);
+    }
+    let resources = [lists("AASHITTY:WALL RUST:RUSTPIC"), patches("RUSTPIC", 7)];
+    sandbox.write_wad("textures.wad", [resources.concat(), flats("MOSS SAND SNOW", 8)]);
+    for file in ["game.wad", "docks.wad", "tower.wad", "textures.wad"] {
+        let stored = testdata("project").join(file);
+        assert!(sandbox.read(file) == fs::read(stored).unwrap(), "{file}");
+    }
 }
 
 #[test]
