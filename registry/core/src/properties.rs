@@ -41,8 +41,8 @@ impl Properties {
         match self.0.iter_mut().find(|(known, _)| *known == key) {
             Some((_, slot)) => *slot = value,
             None => {
-                // Most lumps have one or none, and there can be a million lumps.
-                self.0.reserve_exact(usize::from(self.0.is_empty()));
+                // Most lumps have at most two, and there can be a million lumps.
+                self.0.reserve_exact(usize::from(self.0.len() < 2));
                 self.0.push((key, value));
             }
         }

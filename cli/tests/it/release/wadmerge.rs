@@ -1,4 +1,5 @@
-//! WadMerge's scripts. The lumps that are expected are those that WadMerge 1.12 gives.
+//! WadMerge's scripts. The lumps that are expected are those that WadMerge 1.12 gives, but
+//! for two commands that it refuses: MERGEMAP as its manual has it, and a new name in lower case.
 
 use std::process::Command;
 

@@ -190,7 +190,8 @@ impl Dispatcher {
         imports: &[&Import<'_>],
         scope: &Scope,
     ) -> Result<()> {
-        let (trial, spill) = (scope.fork().with_memory(scope.memory()), Spill::default());
+        let trial = scope.fork().with_memory(scope.memory());
+        let spill = Spill::for_input(imports.iter().map(|import| import.size()).sum());
         let run = |import: &&Import<'_>| {
             let (data, notes) = import.run(
                 scope.context_of(import.index),

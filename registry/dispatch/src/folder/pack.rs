@@ -245,7 +245,9 @@ impl<'a, 't> Packer<'a, 't> {
         let mut archive = Archive::new(container);
         archive.properties = manifest.layout;
         archive.lumps.reserve_exact(manifest.lines.len());
-        let (mut imports, mut missing, mut raw_files) = (Vec::new(), Vec::new(), Vec::new());
+        let editable = manifest.lines.iter().filter(|it| matches!(it.source, Source::Editable(_)));
+        let mut imports = Vec::with_capacity(editable.count());
+        let (mut missing, mut raw_files) = (Vec::new(), Vec::new());
         let manifest_path = format!("{prefix}{MANIFEST}");
         // The lumps of the latest map that no `part` line has passed yet.
         let mut parts = 0..0;

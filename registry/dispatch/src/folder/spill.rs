@@ -21,6 +21,12 @@ pub(super) struct Spill {
 }
 
 impl Spill {
+    /// For lumps that are made from so many bytes. A job that is sure to need the file holds
+    /// nothing, since the memory would save it little time.
+    pub(super) fn for_input(len: u64) -> Self {
+        Self { len: if len > IN_MEMORY { IN_MEMORY } else { 0 }.into(), file: OnceLock::new() }
+    }
+
     /// Bytes that the temporary folder has no room for stay in memory.
     pub(super) fn keep(&self, bytes: Vec<u8>) -> Data {
         let start = self.len.fetch_add(bytes.len() as u64, Ordering::Relaxed);
