@@ -121,6 +121,7 @@ fn circles_and_deep_values_are_errors_with_a_line() {
     for script in [
         &format!(r#"{circle}create("a.wad").save("b.pk3", o);"#),
         &format!("{circle}print(o.to_json());"),
+        "let a = [1];\na.push(|| a);\nprint(a);",
         "let a = [];\nloop { a = [take(a)]; }",
         "let a = #{};\nloop { try { a = #{ a: a }; } catch {} }",
         "let f = || 1;\nloop { let g = f; f = || g; }",

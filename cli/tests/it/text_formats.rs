@@ -164,3 +164,10 @@ fn an_s_skin_is_previewed_with_the_games_animations() {
     let frames = sandbox.read("a.png").windows(4).filter(|chunk| chunk == b"fcTL").count();
     assert_eq!(frames, 7);
 }
+
+#[test]
+fn advice_in_a_text_that_does_not_decode_names_the_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("SKINDEF.txt", "name = Lamp\nsprite = LAMP\n");
+    sandbox.fails("show SKINDEF.txt", "translate it with `lumpkit skin convert`");
+}

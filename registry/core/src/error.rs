@@ -134,6 +134,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_advice(mut self, advice: Option<Advice>) -> Self {
+        self.0.advice = advice;
+        self
+    }
+
     pub(crate) fn advice(&self) -> Option<Advice> {
         self.0.advice
     }

@@ -140,3 +140,10 @@ impl fmt::Display for Finding {
         self.help.iter().try_for_each(|help| write!(f, "; {help}"))
     }
 }
+
+/// For a finding that keeps its lump from being read.
+impl From<&Finding> for Error {
+    fn from(finding: &Finding) -> Self {
+        Self::malformed(finding).with_advice(finding.advice)
+    }
+}

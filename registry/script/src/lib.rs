@@ -14,7 +14,7 @@ mod session;
 mod values;
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     panic::{self, AssertUnwindSafe},
     path::{Path, PathBuf},
     rc::Rc,
@@ -22,7 +22,7 @@ use std::{
 
 use lumpkit_core::{Error, ErrorKind, Position, Result, ResultExt, json::Json};
 use lumpkit_dispatch::{Dispatcher, Document, operation::Operations};
-use rhai::{Array, Engine, EvalAltResult, Module};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, Module};
 
 use crate::{
     modules::{Modules, read_source},
@@ -114,14 +114,39 @@ impl Script {
         let session = Rc::new(RefCell::new(Session::new(dispatcher, folder)));
         let mut engine = self.engine(folder, &session);
         let status = ending::register(&mut engine);
+        let steps = Rc::new(Cell::new(0));
+        let counted = steps.clone();
+        engine.on_progress(move |count| {
+            counted.set(count);
+            None
+        });
         let ran = panic::catch_unwind(AssertUnwindSafe(|| engine.run(&source)));
-        let ran = ran.unwrap_or_else(|_| Err("Rhai cannot run this script".into()));
+        let mut ran = ran.unwrap_or_else(|_| Err("Rhai cannot run this script".into()));
+        if let Err(error) = &mut ran
+            && matches!(**error, EvalAltResult::ErrorDataRace(_, place) if place.is_none())
+        {
+            error.set_position(self.position_of_step(steps.get(), &source, dispatcher));
+        }
         let mut session = session.replace(Session::new(dispatcher, folder));
         match status.get() {
             0 => ran.map_err(|error| explain(*error)).within(self.path.display())?,
             _ => session = Session::new(dispatcher, folder),
         }
         Ok(Pending { script: self.path.clone(), session, status: status.get() })
+    }
+
+    /// Rhai gives no line where a value meets a closure that holds it. A silent second run that is
+    /// stopped at the same step does give one.
+    fn position_of_step(&self, step: u64, source: &str, dispatcher: &Dispatcher) -> rhai::Position {
+        let (folder, notes) =
+            (self.path.parent().unwrap_or(Path::new("")), dispatcher.take_notes());
+        let mut engine = self.engine(folder, &Rc::new(Session::new(dispatcher, folder).into()));
+        engine.on_print(|_| ()).on_debug(|_, _, _| ());
+        engine.on_progress(move |count| (count >= step).then_some(Dynamic::UNIT));
+        let stopped = engine.run(source).err();
+        dispatcher.take_notes();
+        notes.into_iter().for_each(|note| dispatcher.note(note));
+        stopped.map_or(rhai::Position::NONE, |error| error.position())
     }
 
     fn engine(&self, folder: &Path, session: &Rc<RefCell<Session>>) -> Engine {
@@ -191,6 +216,9 @@ fn explain(mut error: EvalAltResult) -> Error {
         }
         EvalAltResult::ErrorDataTooLarge(what, _) => {
             Error::new(ErrorKind::Limit, format_args!("{what} is past the limit"))
+        }
+        EvalAltResult::ErrorDataRace(..) => {
+            Error::invalid("a value is used together with a closure that holds it")
         }
         EvalAltResult::ErrorRuntime(thrown, _) => Error::invalid(thrown),
         EvalAltResult::ErrorParsing(cause, _) => Error::malformed(cause),

@@ -37,7 +37,7 @@ pub fn one_of<T: Copy>(
 
 /// A finding as an error, with its line and column in `text`.
 pub fn error_at(finding: &Finding, text: &[u8]) -> Error {
-    let error = Error::malformed(finding);
+    let error = Error::from(finding);
     match &finding.span {
         Some(span) => error.at_position(position(text, span.start)),
         None => error,
