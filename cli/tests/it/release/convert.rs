@@ -52,6 +52,16 @@ fn extensions_follow_and_so_do_the_paths_in_texts() {
 }
 
 #[test]
+fn a_models_skin_is_followed_although_its_folder_is_given_apart() {
+    let sandbox = with_game();
+    let model = |skin| format!("Model Lamp {{ Path \"models\" Skin 0 \"{skin}\" }}\n");
+    sandbox.write("mod/models/brass.png", png(None));
+    sandbox.write("mod/MODELDEF.txt", model("brass.png"));
+    sandbox.ok("convert mod models/* --to picture --base game.wad");
+    assert_eq!(sandbox.read("mod/MODELDEF.txt"), model("brass.lmp").as_bytes());
+}
+
+#[test]
 fn a_script_converts_lumps_and_archives_with_one_word() {
     let sandbox = Sandbox::with_samples();
     sandbox.ok("extract s.wad PLAYPAL sprites/* -o s");

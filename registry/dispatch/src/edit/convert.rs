@@ -76,7 +76,11 @@ impl Operation for Convert {
             ensure_some_are(to, &before, &options.lumps)?;
         }
         let stack = Stack::of(&before);
-        let is_named = |path: &Name| stack.mentions(path).unwrap_or(true);
+        // MODELDEF gives a folder and a file's name apart.
+        let is_named = |path: &Name| {
+            let spellings = [path.as_bytes(), paths::split_file_name(path.as_bytes()).1];
+            spellings.iter().any(|spelling| stack.mentions(spelling).unwrap_or(true))
+        };
         match paths.iter().any(is_named) {
             true => call.input_mut().move_with_uses(moves)?,
             false => call.input_mut().apply_moves(&moves, true)?,
