@@ -49,6 +49,8 @@ fn a_plain_folder_keeps_what_is_embedded_or_asked_for() {
     assert_eq!(sandbox.names("mod.pk3"), "a.txt art.xcf b.txt c.txt extra.wad first.wad");
     sandbox.write("new.bak", "x");
     sandbox.fails("add mod new.bak", "would be left out");
+    sandbox.write("mod/metal_base_256.txt", "named like a side of a merge, but not by git");
+    assert!(sandbox.names("mod").contains("metal_base_256.txt"));
 }
 
 #[test]

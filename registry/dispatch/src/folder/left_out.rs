@@ -99,18 +99,19 @@ fn verdict<T>(matched: Match<T>, path: &Name) -> Verdict {
 }
 
 fn kind_of_stray(path: &Name) -> Option<&'static str> {
-    let name = String::from_utf8_lossy(paths::split_file_name(path.as_bytes()).1).to_lowercase();
+    let as_written = String::from_utf8_lossy(paths::split_file_name(path.as_bytes()).1);
+    let name = as_written.to_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     let extension = extension.trim_end_matches(|last: char| last.is_ascii_digit());
-    // `git mergetool` puts its process's number after these.
+    // `git mergetool` writes these in capitals, and its process's number after them.
     let is_side_of_merge = |side: &&str| {
-        let after = name.split_once(*side).map(|(_, after)| after.as_bytes());
+        let after = as_written.split_once(*side).map(|(_, after)| after.as_bytes());
         matches!(after, Some([b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ..]))
     };
     let is_backup = BACKUPS.contains(&extension)
         || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
-        || ["_backup_", "_base_", "_local_", "_remote_"].iter().any(is_side_of_merge)
+        || ["_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"].iter().any(is_side_of_merge)
         || ["conflicted copy", ".sync-conflict-"].iter().any(|mark| name.contains(mark));
     match is_backup {
         true => Some("backup"),
