@@ -95,8 +95,11 @@ fn midi(bytes: &[u8]) -> Option<String> {
 }
 
 fn mus(bytes: &[u8]) -> Option<String> {
+    const END_OF_SCORE: u8 = 0x60;
     let number =
         |at: usize| Some(usize::from(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?)));
     let end = number(4).zip(number(6)).map(|(len, start)| start + len);
-    cut_short("its score").filter(|_| end.is_none_or(|end| end > bytes.len()))
+    // Engines play a score that ends properly, even if its header claims more.
+    let is_short = |end| end > bytes.len() && bytes.last() != Some(&END_OF_SCORE);
+    cut_short("its score").filter(|_| end.is_none_or(is_short))
 }

@@ -55,6 +55,8 @@ fn at_start() -> Vec<Case> {
         ("pointer", text(sprite, POINTER), "warning lfs-pointer, error missing-rotation"),
         ("page", text("sounds/grunt.wav", "<html> not found </html>"), "warning wrong-content"),
         ("short sound", clean_mod().with("sounds/grunt.wav", &wav(1)[..99]), "warning damaged"),
+        ("short song", text("music/a.mus", "MUS\x1a\x09\0\x10\0\x01\0\0\0\0\0\0\0\x10\x3c"), "warning damaged"),
+        ("whole song, wrong length", text("music/a.mus", "MUS\x1a\x09\0\x10\0\x01\0\0\0\0\0\0\0\x10\x3c\x60"), ""),
         ("clash", clean_mod().with("sounds/z/grunt.wav", wav(9)), "warning name-clash"),
         ("same twice", clean_mod().with("sounds/z/grunt.wav", wav(3)), ""),
         ("sound", clean_mod().without("sounds/imp/sighting1.wav"), "warning missing-sound"),
