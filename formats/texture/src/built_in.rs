@@ -40,9 +40,14 @@ const SWITCHES: &str = "\
     STONE STRTN BLUE CMT GARG GSTON HOT LION SATYR SKIN VINE WOOD";
 const DOOM2_SWITCHES: &str = "PANEL ROCK MET2 WDMET BRIK MOD1 ZIM STON6 TEK MARB SKULL";
 
+/// Chex Quest runs on Doom's program.
+fn program_of(game: &Game) -> &'static str {
+    if game.kind() == "chex" { "doom" } else { game.kind() }
+}
+
 /// Those of the game that the context names, or else of every game.
 pub(crate) fn animations(context: &Context<'_>) -> Vec<Reference> {
-    let (game, mut runs) = (context.game().map(|game| game.kind()), Vec::new());
+    let (game, mut runs) = (context.game().as_ref().map(program_of), Vec::new());
     for (_, flats, textures) in ANIMATIONS.iter().filter(|it| game.is_none_or(|game| game == it.0))
     {
         for (kind, table) in [(ReferenceKind::Flat, flats), (ReferenceKind::Texture, textures)] {
@@ -61,8 +66,8 @@ const HERETIC_SWITCHES: [[&str; 2]; 2] = [["SW1OFF", "SW1ON"], ["SW2OFF", "SW2ON
 /// stops unless it finds every one.
 pub(crate) fn switches(context: &Context<'_>) -> Vec<Reference> {
     let game = context.game();
-    let may_play = |kind| game.as_ref().is_none_or(|game| game.kind() == kind);
-    let is_first_doom = game.as_ref().is_some_and(Game::is_first_doom);
+    let may_play = |kind| game.as_ref().is_none_or(|game| program_of(game) == kind);
+    let is_first_doom = game.as_ref().is_some_and(|it| it.is_first_doom() || it.kind() == "chex");
     let stops = context.family() == Some(Family::Vanilla) && game.is_some() && may_play("doom");
     let need = if stops { Need::Required } else { Need::Optional };
 
