@@ -19,6 +19,8 @@ mod packing;
 mod record;
 pub mod references;
 mod special_names;
+#[doc(hidden)]
+pub mod vanilla;
 
 pub use action::{Action, Special};
 #[doc(hidden)]

@@ -8,9 +8,8 @@ use std::{
 
 use lumpkit_core::{Context, Limit, MapFormat, Result, ShortName};
 
-use crate::has_engine_fixes;
+use crate::{DoomLinedef, HexenLinedef, Record, Sidedef, has_engine_fixes};
 
-const SIDEDEF_LEN: usize = 30;
 const NO_SIDE: u16 = 0xFFFF;
 /// The types after this are the ports' own.
 const LAST_DOOM_TYPE: u16 = 141;
@@ -24,7 +23,7 @@ const WALKED_OVER: [u16; 69] = [
     95, 96, 97, 98, 100, 104, 105, 106, 108, 109, 110, 119, 120, 121, 125, 126, 128, 129, 130, 141,
 ];
 
-type Side = [u8; SIDEDEF_LEN];
+type Side = [u8; Sidedef::SIZE];
 
 /// The LINEDEFS and SIDEDEFS of the map that a lump is in.
 struct Walls<'c> {
@@ -79,7 +78,7 @@ impl<'c> Walls<'c> {
     }
 
     fn line_len(&self) -> usize {
-        if self.is_doom_format { 14 } else { 16 }
+        if self.is_doom_format { DoomLinedef::SIZE } else { HexenLinedef::SIZE }
     }
 
     fn lines(&self) -> impl Iterator<Item = Line<'_>> {

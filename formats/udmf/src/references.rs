@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use lumpkit_core::{Context, Need, Reference, ReferenceKind, Relation, Result};
-use lumpkit_map::references::{mention, of_things, surface, takes_over_textures};
+use lumpkit_map::{
+    Record, Sidedef,
+    references::{mention, of_things, surface, takes_over_textures},
+};
 
 use crate::{
     Textmap, Value,
@@ -26,7 +29,7 @@ pub(crate) fn of(map: &Textmap, context: &Context<'_>) -> Result<Vec<Reference>>
             }
         };
         let record = match () {
-            () if block.is("sidedef") => sides.next().map(|index| ("sidedef", index)),
+            () if block.is("sidedef") => sides.next().map(|index| (Sidedef::NOUN, index)),
             () if block.is("sector") => sectors.next().map(|index| ("sector", index)),
             () => None,
         };
@@ -56,7 +59,7 @@ pub(crate) fn of(map: &Textmap, context: &Context<'_>) -> Result<Vec<Reference>>
         } else if integer(&number)
             .is_some_and(|special| takes_over_textures(special, has_doom_types))
         {
-            taken_over.extend(integer(&front).map(|side| ("sidedef", side as usize)));
+            taken_over.extend(integer(&front).map(|side| (Sidedef::NOUN, side as usize)));
         }
     }
     let mut mentions = Vec::new();

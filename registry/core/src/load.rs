@@ -21,7 +21,7 @@ pub use setup::{Family, Game, Setup};
 pub use visible::{Standing, Visible};
 pub(crate) use visible::{of_outline, of_paths};
 
-use crate::{Archive, Lump, Name, Namespace, Place, Result, ShortName, paths};
+use crate::{Archive, Lump, Name, Namespace, Place, Result, Role, ShortName, paths};
 
 /// Archives as one engine has loaded them.
 pub struct Loaded {
@@ -184,6 +184,12 @@ impl<'l> LoadedLump<'l> {
     /// Its place in its archive's outline.
     pub fn place(self) -> &'l Place {
         &self.file().layer.1.places[self.visible().index]
+    }
+
+    /// Whether it is a map's marker, or a file in `maps/`.
+    #[doc(hidden)]
+    pub fn is_map(self) -> bool {
+        self.place().role == Role::MapMarker || self.visible().namespace == Namespace::Maps
     }
 }
 

@@ -71,6 +71,17 @@ pub enum MapFormat {
     Doom64,
 }
 
+impl MapFormat {
+    /// An error if no codec reads such a map's records.
+    #[doc(hidden)]
+    pub fn ensure_decoded(self) -> crate::Result<()> {
+        match self {
+            Self::Doom64 => Err(crate::Error::unsupported("a Doom 64 map is not decoded")),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Place {
     /// A lump outside any map.
     pub fn new(name: ShortName, namespace: Namespace, role: Role) -> Self {

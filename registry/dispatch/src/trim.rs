@@ -8,8 +8,8 @@ use std::{
 };
 
 use lumpkit_core::{
-    Archive, Error, Finding, Name, Namespace, Properties, ReferenceKind, Relation, Result, Role,
-    ShortName, Stage, text::counted,
+    Archive, Error, Finding, Name, Properties, ReferenceKind, Relation, Result, ShortName, Stage,
+    text::counted,
 };
 use serde::{Deserialize, Serialize};
 use wanted::Wanted;
@@ -125,9 +125,7 @@ impl Cuts {
         let mut cuts = Self::default();
         for lump in index.own_lumps().filter(|&lump| wanted.is_resource(lump)) {
             let entry = index.entry(lump);
-            let is_map = entry.place().role == Role::MapMarker
-                || lump.visible().namespace == Namespace::Maps;
-            let kind = match is_map {
+            let kind = match lump.is_map() {
                 true => (!wanted.keeps_maps).then_some(ReferenceKind::Map),
                 // DeuTex's record of where the lumps were, which they no longer are.
                 false if lump.visible().name == "_DEUTEX_" => Some(ReferenceKind::Lump),

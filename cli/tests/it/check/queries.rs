@@ -117,6 +117,23 @@ fn unused_knows_animations_and_does_not_guess_at_the_games_pictures() {
 }
 
 #[test]
+fn a_pattern_spares_what_a_deep_water_line_may_mean_as_a_colormap() {
+    let mut lumps = room("MAP01", "WATERMAP", &[]);
+    let lines = lumps.iter_mut().find(|it| it.name.is("LINEDEFS")).unwrap();
+    let mut bytes = lines.data.bytes().unwrap().to_vec();
+    bytes[6] = 242;
+    *lines = lump("LINEDEFS", bytes);
+    let sandbox = Sandbox::new();
+    sandbox.write("m.wad", wad(lumps));
+    let left = || sandbox.ok("show m.wad MAP01/SIDEDEFS").stdout.matches("WATERMAP").count();
+    let said = sandbox.ok("retexture m.wad WAT* BROWN1").stderr;
+    assert!(said.contains("`WATERMAP` was left"), "{said}");
+    assert_eq!(left(), 1);
+    sandbox.ok("retexture m.wad WATERMAP BROWN1");
+    assert_eq!(left(), 0);
+}
+
+#[test]
 fn retexture_changes_maps_of_every_format_and_no_other_byte() {
     let text = textmap("StartAn2", &[1]) + "// STARTAN2\r\n";
     let binary = |wall| wad(room("MAP02", wall, &[]));

@@ -2,7 +2,10 @@
 
 use lumpkit_core::{Finding, MapFormat, Result, load::Family};
 use lumpkit_dispatch::{Check, Report, index::Index};
-use lumpkit_map::{DoomLinedef, Record, Sector};
+use lumpkit_map::{
+    DoomLinedef, Record, Sector,
+    vanilla::{self, MOST_RECORDS, Table},
+};
 
 use crate::{
     level::{Level, classic_levels, native_format},
@@ -14,8 +17,6 @@ pub(crate) struct Limits;
 const MAP_FORMAT: &str = "map-format";
 const MAP_LIMIT: &str = "map-limit";
 
-/// The original program reads every index and offset as a signed 16-bit number.
-const MOST_RECORDS: u64 = 32768;
 const MOST_SCROLLERS: usize = 64;
 const SCROLLING_WALL: u16 = 48;
 
@@ -64,18 +65,9 @@ impl Check for Limits {
 }
 
 fn check_sizes(level: Level<'_>, report: &mut Report) {
-    let line_len = if level.format == MapFormat::Doom { 14 } else { 16 };
-    let lumps = [
-        ("LINEDEFS", line_len, "lines"),
-        ("SIDEDEFS", 30, "sides"),
-        ("VERTEXES", 4, "vertices"),
-        ("SECTORS", 26, "sectors"),
-        ("SEGS", 12, "segs"),
-        ("SSECTORS", 4, "subsectors"),
-        ("NODES", 28, "nodes"),
-    ];
-    for (name, record_len, plural) in lumps {
-        let count = level.lump(name).map_or(0, |lump| lump.data().len() / record_len);
+    let tables = vanilla::drawn_tables(level.format).into_iter().chain(vanilla::NODE_TABLES);
+    for Table { plural, lump: name, record_len } in tables {
+        let count = level.lump(name).map_or(0, |lump| lump.data().len() as usize / record_len);
         if count > MOST_RECORDS {
             let message = format!("it has {count} {plural}, and vanilla Doom takes {MOST_RECORDS}");
             report.add(level.lump(name), Finding::error(message));
@@ -86,7 +78,7 @@ fn check_sizes(level: Level<'_>, report: &mut Report) {
         && rest
             .iter()
             .take(usize::from(*columns) * usize::from(*rows))
-            .any(|&offset| u64::from(offset) >= MOST_RECORDS)
+            .any(|&offset| usize::from(offset) >= MOST_RECORDS)
     {
         report.add(
             level.lump("BLOCKMAP"),

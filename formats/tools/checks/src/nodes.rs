@@ -2,7 +2,7 @@
 
 use lumpkit_core::{Finding, Result, load::Family};
 use lumpkit_dispatch::{Check, Report, index::Index};
-use lumpkit_map::{DoomLinedef, Vertex};
+use lumpkit_map::{DoomLinedef, Vertex, vanilla};
 
 use crate::level::{Level, classic_levels};
 
@@ -37,12 +37,9 @@ impl Check for Nodes {
 
 /// Whether they are in one of the formats for large maps, which all begin with a signature.
 pub(crate) fn has_extended_nodes(level: Level<'_>) -> Result<bool> {
-    let begins = |lump, signatures: &[&[u8]]| -> Result<bool> {
-        let Some(lump) = level.lump(lump) else { return Ok(false) };
-        let head = lump.data().head(4)?;
-        Ok(signatures.iter().any(|signature| head.starts_with(signature)))
-    };
-    Ok(begins("NODES", &[b"XNOD", b"ZNOD", b"xNd4"])? || begins("SSECTORS", &[b"XGL", b"ZGL"])?)
+    let head = |lump| level.lump(lump).map(|lump| lump.data().head(4)).transpose();
+    let (nodes, subsectors) = (head("NODES")?, head("SSECTORS")?);
+    Ok(vanilla::are_extended_nodes(&nodes.unwrap_or_default(), &subsectors.unwrap_or_default()))
 }
 
 fn absence(level: Level<'_>, family: Family) -> Result<Option<String>> {

@@ -20,9 +20,9 @@ impl Drawing {
     /// out, with a note.
     pub fn of(context: &Context<'_>) -> Result<Self> {
         let map = context.map().ok_or_else(|| Error::invalid("this is not a map"))?;
+        map.format.ensure_decoded()?;
         let mut plan = match map.format {
             MapFormat::Udmf => udmf::read(context)?,
-            MapFormat::Doom64 => return Err(Error::unsupported("a Doom 64 map is not decoded")),
             format => binary::read(format, context)?,
         };
         classes::name_all(&mut plan.things, context);

@@ -1,9 +1,12 @@
 //! Counts what a map holds, as its game's own program does.
 
 use indexmap::IndexMap;
-use lumpkit_core::{Error, MapFormat, Result, ResultExt};
+use lumpkit_core::{MapFormat, Result, ResultExt};
 use lumpkit_lexer::Game;
-use lumpkit_map::{DoomLinedef, HexenLinedef, Record, Sector, Sidedef, Vertex};
+use lumpkit_map::{
+    Sector,
+    vanilla::{self, MOST_RECORDS},
+};
 use lumpkit_things::DoomThing;
 use lumpkit_udmf::{ThingSpecials, Value};
 use serde::Serialize;
@@ -45,8 +48,6 @@ pub(crate) struct Size {
     pub(crate) limit: usize,
 }
 
-/// The original programs read every index as a signed 16-bit number.
-const MOST_RECORDS: usize = 1 << 15;
 const DEATHMATCH_START: u16 = 11;
 /// ZDoom's thing that counts as a secret.
 const SECRET_TRIGGER: u16 = 9046;
@@ -109,9 +110,9 @@ struct Placed {
 }
 
 pub(crate) fn of(level: &Level, game: Game) -> Result<MapStats> {
+    level.format.ensure_decoded()?;
     let contents = match level.format {
         MapFormat::Udmf => read_text(level).within(TEXTMAP)?,
-        MapFormat::Doom64 => return Err(Error::unsupported("a Doom 64 map is not decoded")),
         _ => read_binary(level)?,
     };
     let (counted, things) = (counted_in(game), &contents.things);
@@ -164,28 +165,18 @@ fn read_binary(level: &Level) -> Result<Contents> {
         false => tables::read(level)?.iter().map(|(it, _)| placed(it.kind, it.flags)).collect(),
     };
 
-    let line_len = if is_doom { DoomLinedef::SIZE } else { HexenLinedef::SIZE };
-    let mut lumps = vec![
-        ("lines", "LINEDEFS", line_len),
-        ("sides", Sidedef::LUMP, Sidedef::SIZE),
-        ("vertices", Vertex::LUMP, Vertex::SIZE),
-        ("sectors", Sector::LUMP, Sector::SIZE),
-    ];
-    // The ports' own kinds of nodes have other records, and begin with a name.
-    let nodes = level.bytes("NODES").unwrap_or_default();
-    let are_ports = [&b"XNOD"[..], b"ZNOD", b"xNd4"].iter().any(|name| nodes.starts_with(name));
-    if !are_ports && level.len_of("SEGS") > 0 {
-        lumps.extend([("segs", "SEGS", 12), ("subsectors", "SSECTORS", 4), ("nodes", "NODES", 28)]);
+    let mut tables = Vec::from(vanilla::drawn_tables(level.format));
+    let bytes = |lump| level.bytes(lump).unwrap_or_default();
+    let are_extended = vanilla::are_extended_nodes(&bytes("NODES"), &bytes("SSECTORS"));
+    if !are_extended && level.len_of("SEGS") > 0 {
+        tables.extend(vanilla::NODE_TABLES);
     }
-    lumps.push(("blockmap", "BLOCKMAP", 1));
+    let counts = tables.iter().map(|it| (it.plural, level.len_of(it.lump) / it.record_len));
     Ok(Contents {
         things,
         sector_specials: level.read::<Sector>()?.iter().map(|it| it.special.into()).collect(),
         has_zdoom_specials: !is_doom,
-        counts: lumps
-            .into_iter()
-            .map(|(name, lump, len)| (name, level.len_of(lump) / len))
-            .collect(),
+        counts: counts.chain([("blockmap", level.len_of("BLOCKMAP"))]).collect(),
     })
 }
 

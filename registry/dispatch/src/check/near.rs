@@ -1,7 +1,7 @@
 //! What was most likely meant, where a name is missing.
 
 use lumpkit_core::{
-    Name, Namespace, Reference, ReferenceKind, Role,
+    Name, Namespace, Reference, ReferenceKind,
     load::{Family, LoadedLump},
     paths,
     text::nearest,
@@ -34,7 +34,7 @@ fn could_be(index: &Index<'_>, lump: LoadedLump<'_>, kind: ReferenceKind) -> boo
         Sound => visible.answers(Namespace::Sounds),
         Music => visible.answers(Namespace::Music),
         File => visible.answers(Namespace::Global),
-        Map => lump.place().role == Role::MapMarker || visible.namespace == Namespace::Maps,
+        Map => lump.is_map(),
         SpriteSet => visible.namespace == Namespace::Sprites,
         _ => kind.is_picture() && kind_of_lump(lump).is_some_and(|own| own == kind || takes_any),
     }

@@ -206,11 +206,8 @@ impl Reading {
 
     fn note_maps_without_codecs(&mut self, view: &View<'_>, map_files: &[Document]) {
         for &location in &self.maps {
-            if location
-                .entry(view, map_files)
-                .map()
-                .is_some_and(|it| it.format == MapFormat::Doom64)
-            {
+            let format = location.entry(view, map_files).map().map(|it| it.format);
+            if let Some(Err(error)) = format.map(MapFormat::ensure_decoded) {
                 self.sources.push(Source {
                     location,
                     language: ShortName::default(),
@@ -219,7 +216,7 @@ impl Reading {
                     root: self.sources.len(),
                     first_class: None,
                     findings: Vec::new(),
-                    error: Some(Error::unsupported("a Doom 64 map is not decoded")),
+                    error: Some(error),
                 });
             }
         }

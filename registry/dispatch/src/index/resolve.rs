@@ -1,7 +1,7 @@
 //! What an engine finds for a name that is used.
 
 use lumpkit_core::{
-    Name, Namespace, Reference, ReferenceKind, Relation, Role, ShortName,
+    Name, Namespace, Reference, ReferenceKind, Relation, ShortName,
     load::{Family, LoadedLump},
     sprite::Slot,
 };
@@ -66,7 +66,7 @@ impl Index<'_> {
             (Lump, _) => short(name.as_bytes()).and_then(|it| loaded.find(Namespace::Global, it)),
             (Sound, _) => loaded.find_file(Namespace::Sounds, name),
             (Music, _) => loaded.find_file(Namespace::Music, name),
-            (Map, _) => loaded.maps_named(name).into_iter().find(|&it| is_map(it)),
+            (Map, _) => loaded.maps_named(name).into_iter().find(|it| it.is_map()),
             (Skin, _) => return Vec::from_iter(self.skin(site)),
             _ if kind.is_picture() => return Vec::from_iter(self.picture(*kind, name, Some(site))),
             _ => {
@@ -200,10 +200,6 @@ pub(crate) fn four_letters(name: &Name) -> Option<[u8; 4]> {
     Some(name.as_bytes().first_chunk()?.map(|letter| letter.to_ascii_uppercase()))
 }
 
-fn is_map(lump: LoadedLump<'_>) -> bool {
-    lump.place().role == Role::MapMarker || lump.visible().namespace == Namespace::Maps
-}
-
 /// The kind of picture that an engine would make of a lump, going by its place alone.
 pub(crate) fn kind_of_lump(lump: LoadedLump<'_>) -> Option<ReferenceKind> {
     let visible = lump.visible();
@@ -213,7 +209,7 @@ pub(crate) fn kind_of_lump(lump: LoadedLump<'_>) -> Option<ReferenceKind> {
         Namespace::Textures => ReferenceKind::Surface,
         Namespace::Patches => ReferenceKind::Patch,
         Namespace::Hires => ReferenceKind::Skin,
-        _ if visible.answers(Namespace::Graphics) && !is_map(lump) => ReferenceKind::Graphic,
+        _ if visible.answers(Namespace::Graphics) && !lump.is_map() => ReferenceKind::Graphic,
         _ => return None,
     })
 }

@@ -1,7 +1,7 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use lumpkit_core::{
-    Error, Finding, Map, MapFormat, Name, Namespace, ReferenceKind, Result, ShortName,
+    Error, Finding, Map, Name, Namespace, Need, ReferenceKind, Result, ShortName,
     text::{Printable, counted},
 };
 use serde::{Deserialize, Serialize};
@@ -34,11 +34,14 @@ pub(super) struct Row {
 
 struct Change {
     from: WildMatch,
+    is_pattern: bool,
     to: Name,
     kinds: &'static [ReferenceKind],
     maps: Vec<String>,
     /// The names of all maps that were come upon, in upper case.
     seen: HashSet<String>,
+    /// What the pattern matched where a line's type may take the name for a colormap or a colour.
+    spared: BTreeSet<String>,
     rows: Vec<Row>,
 }
 
@@ -82,12 +85,19 @@ impl Operation for Retexture {
             let file = names_by_file.iter().find(|(label, _)| label == document.label());
             change.apply(document, file.map(|(_, name)| name.as_str()))
         })?;
-        let label = call.input().label();
         if let Some(absent) = change.maps.iter().find(|name| !change.seen.contains(*name)) {
             return Err(Error::not_found(format_args!("there is no map `{}`", Printable(absent)))
-                .within(label));
+                .within(call.input().label()));
         }
-        if change.rows.is_empty() {
+        let spared = change.spared.iter().map(|name| {
+            Finding::warning(format_args!(
+                "`{name}` was left on lines whose type may take it for a colormap or a colour"
+            ))
+            .with_help("to change it there too, give its name without wildcards")
+        });
+        call.note(Vec::from_iter(spared));
+        let label = call.input().label();
+        if change.rows.is_empty() && change.spared.is_empty() {
             let missing = format!("no map has `{}`", Printable(options.from.trim()));
             return Err(Error::not_found(missing).within(label));
         }
@@ -132,10 +142,12 @@ impl Change {
         };
         Ok(Self {
             from: WildMatch::new(&options.from.trim().to_lowercase()),
+            is_pattern: options.from.contains(['*', '?']),
             to: if to.contains('/') { to.into() } else { to.to_ascii_uppercase().into() },
             kinds,
             maps: options.map.iter().map(|name| name.trim().to_uppercase()).collect(),
             seen: HashSet::new(),
+            spared: BTreeSet::new(),
             rows: Vec::new(),
         })
     }
@@ -159,10 +171,7 @@ impl Change {
         name: String,
         rewrites: &mut Rewrites,
     ) -> Result<()> {
-        if map.format == MapFormat::Doom64 {
-            let refused = Error::unsupported("a Doom 64 map is not decoded");
-            return Err(document.entry(map.lumps.start).locate(refused));
-        }
+        map.format.ensure_decoded().map_err(|it| document.entry(map.lumps.start).locate(it))?;
         let mut row = Row { map: name, walls: 0, flats: 0 };
         for entry in map.lumps.clone().map(|index| document.entry(index)) {
             let Some(format) = entry.format()? else { continue };
@@ -172,6 +181,10 @@ impl Change {
                 let is_old = self.kinds.contains(&used.kind)
                     && self.from.matches(&used.name.to_text().to_lowercase());
                 let Some(span) = used.span.filter(|_| is_old) else { continue };
+                if self.is_pattern && used.need == Need::Optional {
+                    self.spared.insert(used.name.to_string());
+                    continue;
+                }
                 rewrites.add(entry, span, self.to.as_bytes(), format.info().is_text)?;
                 *(if used.kind == ReferenceKind::Flat {
                     &mut row.flats

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use lumpkit_core::{
-    Error, Name, Namespace, ReferenceKind, Relation, Result, Role, ShortName,
+    Error, Name, Namespace, ReferenceKind, Relation, Result, ShortName,
     load::{LoadedLump, Standing},
     text::Printable,
 };
@@ -139,10 +139,7 @@ fn answers(view: &View<'_>, asked: &str) -> Result<BTreeMap<&'static str, Answer
     };
     let mut all = BTreeMap::new();
     let maps = view.loaded.maps_named(&Name::from(name));
-    let is_map = |it: &LoadedLump<'_>| {
-        it.place().role == Role::MapMarker || it.visible().namespace == Namespace::Maps
-    };
-    if only.is_none_or(|only| only == Namespace::Maps) && maps.iter().any(is_map) {
+    if only.is_none_or(|only| only == Namespace::Maps) && maps.iter().any(|it| it.is_map()) {
         return Ok([("map", first_is_taken(maps))].into());
     }
     if name.len() > 8 {
