@@ -69,5 +69,6 @@ function snippetOf(card, pattern) {
   const at = body.search(pattern);
   if (at < 0) return "";
   const start = Math.max(body.lastIndexOf("\n", at) + 1, at - 30);
-  return `${start > 0 ? "…" : ""}${body.slice(start, at + 200).trim().replace(/\s+/g, " ")}`;
+  const passage = body.slice(start, at + 200).trim();
+  return (start > 0 ? "…" : "") + passage.replace(/\s+/g, " ");
 }
