@@ -28,6 +28,11 @@ fn with_samples() -> Sandbox {
     ] {
         sandbox.copy(&testdata(from), to);
     }
+    let lamp = WalkDir::new(testdata("lamp")).into_iter().map(Result::unwrap);
+    for file in lamp.filter(|found| found.file_type().is_file()) {
+        let inside = file.path().strip_prefix(testdata("lamp")).unwrap();
+        sandbox.copy(file.path(), &format!("testdata/lamp/{}", inside.display()));
+    }
     sandbox.write("skindef.txt", "[Info]\nName = Lamp\nSprite = LAMP\n[Idle]\nFrames = AB\n");
     sandbox.write("wadinfo.txt", "[lumps]\nREADME\n");
     sandbox.write("lumps/readme.lmp", "hello");
@@ -114,6 +119,8 @@ fn every_command() {
         "unused s.wad",
         "retexture demo.wad FLAT14 FLAT5",
         "rename s.wad LAMP* GLOW* --refs -o glow.wad",
+        "rename testdata/lamp sprites/LAMP* GLOW* --refs",
+        "offsets testdata/lamp GLOW* --shift 1,1",
         "stats demo.wad",
         "offsets s.wad LAMP* --auto monster -o centred.wad",
         "convert s.wad sprites/* --to png -o png.wad",

@@ -124,7 +124,9 @@ fn seven_zip_and_lumpkit_read_each_others_archives() {
     let sandbox = Sandbox::new();
     sandbox.copy(&testdata("samples.wad"), "s.wad");
     sandbox.ok("extract s.wad -o mod --raw");
-    std::fs::remove_file(sandbox.path("mod/lumpkit.toml")).unwrap();
+    for file in ["mod/lumpkit.toml", "mod/.gitattributes"] {
+        std::fs::remove_file(sandbox.path(file)).unwrap();
+    }
     let seven_zip = |folder: &str, line: &str| {
         let output = Command::new("7z")
             .args(line.split(' '))

@@ -173,7 +173,9 @@ impl FolderEdit {
 
     /// Fails if a file has changed since it was read, or has appeared where a new one goes.
     pub(crate) fn ensure_unchanged(&self) -> Result<()> {
-        let fold = |path: &Path| path.to_string_lossy().to_lowercase();
+        // Part by part, because Windows has two separators.
+        let fold =
+            |path: &Path| Vec::from_iter(path.iter().map(|it| it.to_string_lossy().to_lowercase()));
         let freed: HashSet<_> = self.outgoing.iter().map(|(path, _)| fold(path)).collect();
         for (_, path) in self.incoming.iter().filter(|(_, path)| !freed.contains(&fold(path))) {
             Snapshot::absent(path).ensure_unchanged()?;
