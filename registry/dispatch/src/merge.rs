@@ -53,7 +53,7 @@ impl Dispatcher {
     ) -> Result<Merged> {
         let (mut inputs, mut renamed) = (Contributions::new(self, documents), Vec::new());
         if options.on_clash == OnClash::Rename {
-            renamed = inputs.rename_clashing_pictures()?;
+            renamed = inputs.rename_clashing_pictures(|_| true)?;
         }
         if options.on_clash != OnClash::Later {
             inputs.follow_changes_to_base()?;

@@ -158,6 +158,26 @@ fn a_map_goes_into_a_slot_with_its_song_and_title() {
 }
 
 #[test]
+fn a_new_version_of_a_map_changes_no_other_maps_pictures() {
+    for project in ["mega.wad", "mega.pk3"] {
+        let sandbox = with_rivals();
+        let add = |rest: &str| sandbox.ok(&format!("add {project} {rest} --base game.wad")).stderr;
+        add("one.wad --slot MAP01");
+        // No other map has MYWALL, so its new version takes its place.
+        add("two.wad --slot MAP01 --replace");
+        assert_eq!(sandbox.textures(project), format!("{STOCK} MYWALL:MINE"));
+        assert_eq!(sandbox.lump(project, "MINE"), picture(6));
+
+        add("one.wad --slot MAP02");
+        let said = add("one.wad --slot MAP02 --replace");
+        assert!(said.contains("texture MYWALL is now X3MYWALL"), "{said}");
+        assert_eq!(sandbox.lump(project, "MINE"), picture(6));
+        assert_eq!(sandbox.lump(project, "MYFLAT"), [6; 4096]);
+        assert!(add("one.wad --slot MAP9").contains("no game has a map called MAP9"));
+    }
+}
+
+#[test]
 fn a_slot_of_a_folder_is_filled_from_a_script() {
     let sandbox = with_rivals();
     sandbox.write("mod/readme.txt", "A megawad.");

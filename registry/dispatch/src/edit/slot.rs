@@ -19,8 +19,8 @@ impl Document {
     /// Takes in an archive that has one map, with that map in a slot such as `MAP07`. Its song
     /// and its title patch get the slot's names, and its other lumps are [merged](Self::merge).
     ///
-    /// A slot that has a map is an error unless `replaces` is set, and then the newcomer's
-    /// textures win too. In an empty slot, those that clash are [renamed](crate::OnClash::Rename).
+    /// Textures that clash are [renamed](crate::OnClash::Rename). A slot that has a map is an error
+    /// unless `replaces` is set, and then the newcomer's textures win where no other map has them.
     pub fn add_map(&mut self, contribution: &Document, slot: &str, replaces: bool) -> Result<()> {
         let slot = parse_slot(slot)?;
         let is_taken = self.units().any(|it| contested_name(it) == Some((Namespace::Maps, slot)));
@@ -29,12 +29,19 @@ impl Document {
                 .suggest("give {option replace} to put the new one in its place")
                 .within(self.label()));
         }
+        if !is_taken && numbers_of(slot).is_none() {
+            let warning = Finding::warning(format_args!("no game has a map called {slot}"))
+                .with_help(
+                    "slots are named like MAP07 or E1M3; any other needs MAPINFO to lead to it",
+                );
+            self.dispatcher.note(warning);
+        }
         let (dispatcher, container) = (self.dispatcher.clone(), self.archive().container());
         let moved = in_slot(contribution, slot)?;
         let mut inputs = Contributions::new(&dispatcher, vec![self.clone(), moved]);
-        if !is_taken {
-            dispatcher.note_all(inputs.rename_clashing_pictures()?.iter().map(Finding::note));
-        }
+        let shown = is_taken.then(|| inputs.shown_outside(slot)).transpose()?;
+        let must_stay = |name| shown.as_ref().is_none_or(|shown| shown.contains(&name));
+        dispatcher.note_all(inputs.rename_clashing_pictures(must_stay)?.iter().map(Finding::note));
         inputs.follow_changes_to_base()?;
         let (mut merged, mut overrides) =
             dispatcher.merge_as_loaded(inputs.documents.clone(), container, false)?;

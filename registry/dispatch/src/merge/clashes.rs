@@ -12,7 +12,7 @@ use lumpkit_core::{
 use super::{NewName, Override, dependents};
 use crate::{
     Dispatcher, Document,
-    index::{Index, Parts, Picture, Target, stock},
+    index::{Index, Parts, Picture, Site, Target, stock},
     loading::{Stack, definition_conflicts},
 };
 
@@ -46,8 +46,37 @@ impl<'d> Contributions<'d> {
         (0..self.documents.len()).map(claims).collect()
     }
 
-    /// Gives a free name to each picture that an earlier archive has made otherwise.
-    pub(crate) fn rename_clashing_pictures(&mut self) -> Result<Vec<NewName>> {
+    /// The names of all pictures that the first archive's maps show, but for the map in one slot.
+    pub(crate) fn shown_outside(&self, slot: ShortName) -> Result<HashSet<ShortName>> {
+        self.alone(0, |index, parts| {
+            let map_of = |site: Site<'_>| match site.lump()? {
+                file if file.is_map() => Some(file.visible().name),
+                _ => Some(site.entry()?.map()?.name),
+            };
+            let in_maps =
+                index.sites().filter(|&it| it.is_own() && map_of(it).is_some_and(|it| it != slot));
+            let uses = in_maps.map(Site::reference).filter(|it| it.kind.is_picture());
+            let mut to_follow = Vec::from_iter(uses.map(|it| (it.kind, paths::fold(&it.name))));
+            let mut shown = HashSet::<Picture>::new();
+            while let Some(picture) = to_follow.pop() {
+                if shown.insert(picture.clone()) {
+                    let definitions = index.definitions_of(picture.0, &picture.1);
+                    let own_parts = definitions.filter_map(|site| parts.defined_by(site));
+                    for part in own_parts.chain(parts.tied_to(&picture)) {
+                        to_follow.extend(parts.all[part].members.iter().cloned());
+                    }
+                }
+            }
+            Ok(shown.iter().map(|(_, name)| ShortName::new(name)).collect())
+        })
+    }
+
+    /// Gives a free name to each picture that an earlier archive has made otherwise, if that
+    /// earlier one `must_stay`.
+    pub(crate) fn rename_clashing_pictures(
+        &mut self,
+        must_stay: impl Fn(ShortName) -> bool,
+    ) -> Result<Vec<NewName>> {
         let mut names = Names::default();
         for number in 0..self.documents.len() {
             self.alone(number, |index, _| {
@@ -64,7 +93,8 @@ impl<'d> Contributions<'d> {
                 let new_names = names.give(&clashing, number, document.label());
                 let stays = |(at, _): &(usize, _)| !clashing.contains_key(at);
                 for (_, (claim, _)) in claims.iter().enumerate().filter(stays) {
-                    made.extend((!claim.repeats_base).then(|| (claim.key, claim.content.clone())));
+                    let is_kept = !claim.repeats_base && must_stay(claim.key.name);
+                    made.extend(is_kept.then(|| (claim.key, claim.content.clone())));
                 }
                 let rename = || document.with_new_names(index, &new_names);
                 (!new_names.is_empty()).then(|| self.dispatcher.holding_notes(rename).0).transpose()
