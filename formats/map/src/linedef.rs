@@ -1,7 +1,7 @@
 //! Lines, in their two layouts.
 
 use binrw::{BinRead, BinWrite};
-use lumpkit_core::{Context, Finding, FormatInfo, MapFormat, Result, code};
+use lumpkit_core::{Context, Finding, FormatInfo, MapFormat, Result, Severity, code, load::Family};
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Record, Row, Sidedef, Special, Vertex, record::past_end};
@@ -126,13 +126,18 @@ impl Record for HexenLinedef {
 
 fn indices(context: &Context<'_>) -> impl Fn(u16, u16, SideIndex, SideIndex) -> Vec<Finding> {
     let (vertices, sides) = (Vertex::count_in(context), Sidedef::count_in(context));
+    // Boom's ports lend such a line another's side, and play on.
+    let is_mended = context.family() == Some(Family::Boom);
+    let frontless = if is_mended { Severity::Warning } else { Severity::Error };
     move |start, end, front, back| {
         let findings = [
             past_end::<Vertex>("start", start, vertices),
             past_end::<Vertex>("end", end, vertices),
             match front.get() {
                 Some(front) => past_end::<Sidedef>("front", front, sides),
-                None => Some(Finding::error("it has no front side").with_code(code::BAD_INDEX)),
+                None => {
+                    Some(Finding::new(frontless, "it has no front side").with_code(code::BAD_INDEX))
+                }
             },
             back.get().and_then(|back| past_end::<Sidedef>("back", back, sides)),
         ];

@@ -7,7 +7,7 @@ use lumpkit_testkit::iwad;
 
 use super::fixtures::{findings, png, textmap};
 use crate::{
-    loading::pieces::{animated, between, flat, lump, picture, wad},
+    loading::pieces::{animated, between, flat, lump, picture, room, wad},
     support::Sandbox,
 };
 
@@ -159,4 +159,18 @@ fn a_folder_is_checked_as_the_wad_that_it_packs_to() {
     sandbox.write("mod/maps/MAP01.wad", wad(Pwad::first_map().with_thing(9999, 7).0));
     sandbox.write("mod/graphics/TITLEPIC.png", png(None));
     assert_eq!(findings(&sandbox, "mod --base game.wad --engine vanilla"), "error unknown-thing");
+}
+
+#[test]
+fn a_line_with_no_front_side_plays_in_booms_ports() {
+    let mut lumps = room("MAP01", "STARTAN2", &[]);
+    let lines = lumps.iter_mut().find(|it| it.name.is("LINEDEFS")).unwrap();
+    let mut bytes = lines.data.bytes().unwrap().to_vec();
+    bytes[10..12].fill(0xFF);
+    lines.data = bytes.into();
+    let sandbox = Sandbox::new();
+    sandbox.write("m.wad", wad(lumps));
+    assert!(sandbox.ok("check m.wad --engine boom").stdout.contains("it has no front side"));
+    sandbox.expect(1, "check m.wad --engine vanilla");
+    sandbox.expect(1, "check m.wad");
 }
