@@ -222,6 +222,15 @@ impl<'s> Index<'s> {
         }
     }
 
+    /// The archives' own texts in the languages that define classes, each with its
+    /// [number](Site::source_number).
+    pub(crate) fn class_scripts(&self) -> impl Iterator<Item = (usize, Entry<'_>)> {
+        let sources = self.reading.sources.iter().enumerate();
+        sources
+            .filter(|(_, it)| self.owns(it) && it.language.is_any(&["ZSCRIPT", "DECORATE"]))
+            .map(|(number, it)| (number, self.entry_at(it.location)))
+    }
+
     /// The global lumps that the engine reads of its own accord, and the maps' lumps.
     pub(crate) fn roots(&self) -> impl Iterator<Item = (LoadedLump<'_>, Entry<'_>)> {
         let roots = self.reading.sources.iter().enumerate().filter(|(at, it)| it.root == *at);

@@ -15,7 +15,7 @@ mod view;
 
 pub(crate) use compare::{Difference, Origin, Strictness, differences};
 pub(crate) use key::Key;
-pub(crate) use mentions::is_for_people;
+pub(crate) use mentions::{is_for_people, scan_words};
 pub(crate) use queries::{definition_conflicts, register_operations};
 pub(crate) use stack::Stack;
 pub(crate) use survey::{Texture, sprite_slots};

@@ -96,6 +96,11 @@ impl Document {
 
     fn no_match(&self, selector: &str) -> Error {
         let error = Error::not_found(format_args!("no lump matches `{}`", Printable(selector)));
+        let as_sprite = (selector.len() == 4).then(|| format!("sprites/{selector}*"));
+        let mut respelt = [selector.replace('\\', "/")].into_iter().chain(as_sprite);
+        if let Some(other) = respelt.find(|it| self.select(it).is_ok_and(|it| !it.is_empty())) {
+            return error.advise(format_args!("did you mean `{}`?", Printable(&other)));
+        }
         let holds_it = |entry: &Entry<'_>| {
             let inner = entry.nested().ok().flatten();
             inner.is_some_and(|it| it.select(selector).is_ok_and(|found| !found.is_empty()))

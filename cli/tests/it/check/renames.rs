@@ -39,6 +39,10 @@ fn a_pattern_renames_all_that_it_matches() {
     sandbox.ok("rename a.wad troo* impx*");
     sandbox.ok("rename a.wad S* X*");
     assert_eq!(sandbox.names("a.wad"), "S_START IMPXA1 IMPXA2A8 XARGA0 S_END MAP01 THINGS");
+    let said = sandbox.expect(1, "rename a.wad IMPX DEMN").stderr;
+    assert!(said.contains("did you mean `sprites/IMPX*`?"), "{said}");
+    let said = sandbox.expect(1, r"rename a.wad sprites\IMPXA1 B").stderr;
+    assert!(said.contains("did you mean `sprites/IMPXA1`?"), "{said}");
     sandbox.fails("rename a.wad IMPXA1 ABCD*", "more wildcards");
     sandbox.fails("rename a.wad IMPX?* B?", "already has `BA`");
     sandbox.fails("rename a.wad IMPX* LONGER*", "LONGERA2A8");
@@ -124,6 +128,19 @@ fn definitions_and_maps_are_renamed_too() {
 }
 
 #[test]
+fn a_classs_name_in_code_is_listed() {
+    let code = "class Gun : Actor {} // Gun\nclass Big : Gun {\nArray<gun> all;\n\
+        void F() { Print(\"a Gun\");\nGun(self).Gunfire(); } }";
+    let (changed, run) = renamed(&clean_mod().with("zscript.2", code), "Gun Rifle");
+    assert_eq!(
+        changed["zscript.2"],
+        code.replace("Gun : ", "Rifle : ").replace(": Gun", ": Rifle")
+    );
+    let listed: Vec<_> = run.stderr.lines().filter_map(|it| it.split_once("zscript.2:")).collect();
+    assert_eq!(Vec::from_iter(listed.iter().map(|it| &it.1[..8])), ["3: `gun`", "5: `Gun`"]);
+}
+
+#[test]
 fn binary_lumps_are_rewritten_in_their_fields() {
     let build = |patch: &str, [first, last]: [&str; 2]| {
         let mut lumps = room("MAP01", "MINE", &[]);
@@ -154,5 +171,9 @@ fn what_cannot_be_rewritten_is_refused_or_told() {
     );
     refused(&clean_mod(), "IMPXA* IMPXB*", "would no longer lead");
     refused(&clean_mod(), "sighting1 two\"words", "would no longer");
+    let never_drawn = clean_mod().edited("actors/imp.dec", "IMPX A 10", "IMPX A 0");
+    refused(&never_drawn, "IMPX* ZA*", "would be no frame of a sprite");
+    let said = renamed(&clean_mod(), "grunt DSPISTOL").1.stderr;
+    assert!(said.contains("the game asks for DSPISTOL by name, and now gets"), "{said}");
     assert!(renamed(&own_frame, "TROO* DEMN*").1.stderr.contains("the game asks for TROOC0"));
 }

@@ -1,5 +1,6 @@
 //! Renames lumps or definitions, and rewrites each use so that it leads where it did.
 
+mod code;
 mod proof;
 mod spelling;
 mod uses;
@@ -7,8 +8,8 @@ mod uses;
 use std::collections::{BTreeSet, HashMap, hash_map::Entry::Vacant};
 
 use lumpkit_core::{
-    ErrorKind, Finding, Name, Namespace, Reference, ReferenceKind, Result, ShortName,
-    load::LoadedLump,
+    Error, ErrorKind, Finding, Name, Namespace, Reference, ReferenceKind, Result, ResultExt,
+    ShortName, load::LoadedLump,
 };
 use serde::Serialize;
 use spelling::NewName;
@@ -17,7 +18,7 @@ use super::{Rewrites, pattern::Renaming, rename::Move};
 use crate::{
     Document,
     index::{Index, LineCache, Target, four_letters, kind_of_lump, stock},
-    loading::Stack,
+    loading::{Stack, sprite_slots},
 };
 
 /// What [`Document::rename_with_uses`] did.
@@ -28,7 +29,7 @@ pub struct Renamed {
     pub renamed: usize,
     /// How many uses were rewritten.
     pub rewritten: usize,
-    /// The strings that hold an old name, and were left because they may mean something else.
+    /// The strings and words that hold an old name, and were left because they may mean something else.
     pub unsure: Vec<Unsure>,
 }
 
@@ -144,16 +145,20 @@ impl<'i> Plan<'i> {
         mut moves: Vec<Move>,
     ) -> Result<(Document, Renamed)> {
         self.add_companions(document, &mut moves);
+        self.ensure_sprites_keep_frames()?;
         self.find_whole_sprites();
         self.rewrite_uses()?;
-        let notes = self.notes();
+        self.list_class_names_in_code()?;
 
         let mut edited = document.clone();
-        self.rewrites.apply(&mut edited)?;
+        std::mem::take(&mut self.rewrites).apply(&mut edited)?;
         // An inner archive's route holds until the outer one is renamed.
         moves.sort_by(|one, other| other.route.cmp(&one.route));
         edited.apply_moves(&moves, true)?;
-        proof::ensure_uses_hold(self.index, &edited)?;
+        let stack = Stack::of(&edited);
+        let after = Index::showing_all(&stack)?;
+        proof::ensure_uses_hold(self.index, &after).within(document.label())?;
+        let notes = self.notes(&after);
         document.dispatcher.note_all(notes.into_iter().map(|note| note.within(document.label())));
         Ok((edited, Renamed { renamed: moves.len() + self.definitions.len(), ..self.done }))
     }
@@ -219,6 +224,22 @@ impl<'i> Plan<'i> {
         }
     }
 
+    fn ensure_sprites_keep_frames(&self) -> Result<()> {
+        let loses_frame = |lump: &LoadedLump<'_>| {
+            lump.visible().namespace == Namespace::Sprites
+                && self.lumps.get(&lump.position()).is_some_and(|new| {
+                    new.may_be_sprite()
+                        && sprite_slots(new.short).is_empty()
+                        && !sprite_slots(lump.visible().name).is_empty()
+                })
+        };
+        let Some(lump) = self.index.own_lumps().find(loses_frame) else { return Ok(()) };
+        let new = self.lumps[&lump.position()].short;
+        let error = Error::invalid(format_args!("as `{new}` it would be no frame of a sprite"))
+            .advise("a sprite's picture has four letters, and then a frame and a rotation");
+        Err(self.index.entry(lump).locate(error))
+    }
+
     fn find_whole_sprites(&mut self) {
         let index = self.index;
         let lumps = index.own_lumps().filter(|it| it.visible().namespace == Namespace::Sprites);
@@ -245,22 +266,24 @@ impl<'i> Plan<'i> {
     }
 
     /// What the game itself asks for cannot be rewritten.
-    fn notes(&self) -> Vec<Finding> {
-        let lumps = self.lumps.iter().map(|(&at, new)| (self.index.loaded().lump(at), new));
-        let lost = lumps.filter(|(lump, new)| {
-            new.short != lump.visible().name && self.index.is_the_games(*lump)
-        });
-        let lost: BTreeSet<_> = lost.map(|(lump, _)| lump.visible().name).collect();
-        let note = |first: &ShortName| {
-            let others = if lost.len() > 1 {
-                format!(" and {} more", lost.len() - 1)
-            } else {
-                String::new()
+    fn notes(&self, after: &Index<'_>) -> Vec<Finding> {
+        let lumps = self.lumps.iter().map(|(&at, new)| (self.index.loaded().lump(at), new.short));
+        let (mut lost, mut taken) = (BTreeSet::new(), BTreeSet::new());
+        for (lump, new) in lumps.filter(|(lump, new)| *new != lump.visible().name) {
+            lost.extend(self.index.is_the_games(lump).then(|| lump.visible().name));
+            let mut renamed = after.loaded().named(new).filter(|&it| after.is_own(it));
+            taken.extend(renamed.any(|it| after.is_the_games(it)).then_some(new));
+        }
+        let note = |(names, outcome): (BTreeSet<ShortName>, _)| {
+            let others = match names.len() {
+                0 | 1 => String::new(),
+                count => format!(" and {} more", count - 1),
             };
-            Finding::warning(format_args!(
-                "the game asks for {first}{others} by name, and no longer gets this archive's"
-            ))
+            let first = names.first()?;
+            Some(Finding::warning(format_args!(
+                "the game asks for {first}{others} by name, and {outcome} this archive's"
+            )))
         };
-        Vec::from_iter(lost.first().map(note))
+        [(lost, "no longer gets"), (taken, "now gets")].into_iter().filter_map(note).collect()
     }
 }

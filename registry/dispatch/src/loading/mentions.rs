@@ -59,7 +59,7 @@ impl Mentions {
             }
         };
         if format.info().is_text {
-            scan(&entry.read()?, &mut keep);
+            scan_words(&entry.read()?, &mut |_, word| keep(word));
         } else if entry.data().head(3)?.starts_with(b"ACS") {
             entry.read()?.split(|&byte| byte < b' ').for_each(keep);
         } else if format.info().stage == Stage::Provides {
@@ -82,25 +82,27 @@ pub(crate) fn is_for_people(path: &Name) -> bool {
             .is_any(&["README", "CREDITS", "LICENSE", "LICENCE", "COPYING", "CHANGELO"])
 }
 
-/// Gives each quoted string whole, and each word outside comments.
-fn scan(mut text: &[u8], keep: &mut dyn FnMut(&[u8])) {
+/// Gives each quoted string whole, and each word outside comments, with where it begins.
+pub(crate) fn scan_words(whole: &[u8], keep: &mut dyn FnMut(usize, &[u8])) {
+    let mut text = whole;
     let is_gap = |byte: &u8| *byte <= b' ' || b"\"',;:=(){}|".contains(byte);
     let after = |text: &[u8], end: &[u8]| {
         text.windows(end.len()).position(|it| it == end).map_or(text.len(), |at| at + end.len())
     };
     while !text.is_empty() {
+        let start = whole.len() - text.len();
         let len = match text {
             [b'/', b'/', ..] => after(text, b"\n"),
             [b'/', b'*', rest @ ..] => 2 + after(rest, b"*/"),
             [b'"', rest @ ..] => {
                 let len = rest.iter().position(|byte| b"\"\n".contains(byte)).unwrap_or(rest.len());
-                keep(&rest[..len]);
+                keep(start + 1, &rest[..len]);
                 text.len().min(len + 2)
             }
             [first, ..] if is_gap(first) => 1,
             _ => {
                 let len = text.iter().position(is_gap).unwrap_or(text.len());
-                keep(&text[..len]);
+                keep(start, &text[..len]);
                 len
             }
         };

@@ -4,11 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use lumpkit_core::{Error, Name, Need, Reference, ReferenceKind, Relation, Result, ShortName};
 
-use crate::{
-    Document,
-    index::{Index, LineCache, Site, Target},
-    loading::Stack,
-};
+use crate::index::{Index, LineCache, Site, Target};
 
 /// A lump by the indices that lead to it, which no rename changes.
 type Address = Vec<usize>;
@@ -51,10 +47,8 @@ fn frame_count(index: &Index<'_>, reference: &Reference) -> Option<isize> {
     Some(last? as isize - first? as isize)
 }
 
-pub(super) fn ensure_uses_hold(before: &Index<'_>, renamed: &Document) -> Result<()> {
-    let stack = Stack::of(renamed);
-    let after = Index::showing_all(&stack)?;
-    let (old_keys, new_keys) = (keys(before), keys(&after));
+pub(super) fn ensure_uses_hold(before: &Index<'_>, after: &Index<'_>) -> Result<()> {
+    let (old_keys, new_keys) = (keys(before), keys(after));
     let by_key: HashMap<_, _> = new_keys.iter().map(|(&number, key)| (key, number)).collect();
     let mut proved =
         std::collections::HashSet::<(Option<usize>, ReferenceKind, &Name, &Name)>::new();
@@ -75,23 +69,28 @@ pub(super) fn ensure_uses_hold(before: &Index<'_>, renamed: &Document) -> Result
         }
         let (was, now) = (
             destinations(before, &old_keys, old),
-            new.map(|new| destinations(&after, &new_keys, new)),
+            new.map(|new| destinations(after, &new_keys, new)),
         );
         // What is never drawn may lose a part of a sprite.
         let is_free = was.is_empty()
             || (reference.kind == ReferenceKind::SpriteSet && reference.need == Need::Optional);
         let problem = match (new, now) {
             (None, _) => "would no longer be read",
-            (_, Some(now)) if !is_free && now != was => "would no longer lead to the same lump",
+            (_, Some(now)) if !is_free && now.is_subset(&was) && now != was => {
+                "would no longer lead to the same lump"
+            }
+            (_, Some(now)) if !is_free && now != was => {
+                "would no longer lead to the same lump, but to another that has the new name"
+            }
             (Some(new), _)
-                if frame_count(before, reference) != frame_count(&after, new.reference()) =>
+                if frame_count(before, reference) != frame_count(after, new.reference()) =>
             {
                 "would begin an animation of other frames"
             }
             _ => continue,
         };
         let error = Error::lossy(format_args!("{} `{}` {problem}", reference.kind, reference.name));
-        let error = error.within(LineCache::default().describe(old)).within(renamed.label());
+        let error = error.within(LineCache::default().describe(old));
         return Err(error.advise("choose another name, or rename without rewriting uses"));
     }
     Ok(())

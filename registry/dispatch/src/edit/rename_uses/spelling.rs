@@ -1,7 +1,7 @@
 //! How a use is written after a rename: as much as can be of how it was.
 
 use lumpkit_core::{
-    Name, Reference, ShortName,
+    Name, Namespace, Reference, ShortName,
     load::LoadedLump,
     paths::{self, split_file_name},
 };
@@ -42,6 +42,11 @@ impl NewName {
 
     pub(super) fn of_definition(name: &Name) -> Self {
         Self { short: ShortName::new(name), name: name.clone(), path: None }
+    }
+
+    /// Whether it is not moved out of the sprites' folder.
+    pub(super) fn may_be_sprite(&self) -> bool {
+        self.path.as_ref().is_none_or(|path| Namespace::of_path(path) == Namespace::Sprites)
     }
 
     /// What takes the place of `written` in a use of the `old` lump, or of a definition. `None` if
