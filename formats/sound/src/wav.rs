@@ -58,8 +58,9 @@ impl Layout {
             (FLOAT, Some(4)) => mix(data, channels, |bytes| f32::from_le_bytes(bytes).into()),
             (FLOAT, Some(8)) => mix(data, channels, f64::from_le_bytes),
             (INTEGER | FLOAT, _) => {
-                let message = format!("a frame of {self} cannot be {frame_len} bytes");
-                return Err(Error::malformed(message));
+                let message =
+                    format!("its header is damaged: a frame of {self} cannot be {frame_len} bytes");
+                return Err(Error::malformed(message).advise("save it again from a sound editor"));
             }
             (other, _) => {
                 return Err(Error::unsupported(format_args!("the WAV has encoding {other}"))

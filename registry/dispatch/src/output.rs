@@ -177,9 +177,11 @@ impl Document {
     /// Writes it back to the file that it came from, if anything has changed.
     pub fn save(&self) -> Result<()> {
         let origin = self.origin.as_ref().ok_or_else(|| {
-            Error::invalid("this archive is in no file of its own, as an extracted folder is not")
-                .suggest("edit its files, or write the result elsewhere with {option output}")
-                .within(self.label())
+            Error::invalid(
+                "it cannot be edited in place, because it is an extracted folder or has no file",
+            )
+            .suggest("edit its files, or write the result elsewhere with {option output}")
+            .within(self.label())
         })?;
         match self.is_changed {
             true => self.stage(&origin.path, &WriteOptions::default())?.commit(),

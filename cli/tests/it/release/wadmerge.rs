@@ -145,3 +145,10 @@ fn a_rhai_script_and_a_wadmerge_script_see_each_others_files() {
     assert_eq!(sandbox.ok("run s.rhai").stdout, "1\n");
     assert_eq!(sandbox.names("all.wad"), sandbox.names("src/in.wad"));
 }
+
+#[test]
+fn an_argument_that_was_not_given_is_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("merge.txt", "create out\nmergewad out $0/maps.wad\nfinish out out.wad\n");
+    sandbox.fails("build merge.txt", "give the script's arguments after `--`");
+}

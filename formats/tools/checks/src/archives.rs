@@ -85,6 +85,11 @@ fn wrong_format(index: &Index<'_>, lump: LoadedLump<'_>) -> Result<Option<Findin
             Namespace::Sounds | Namespace::Music,
             "wav" | "ogg" | "flac" | "mp3" | "mod" | "s3m" | "xm" | "it",
         ) if family == Family::Vanilla && is_used() => {
+            let advice = if info.id == "wav" {
+                advice
+            } else {
+                "make a sound a WAV and `convert` it; make a song a MIDI file"
+            };
             Some(Finding::warning(unread("sound or song")).with_help(advice))
         }
         _ => None,

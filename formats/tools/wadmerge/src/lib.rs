@@ -18,7 +18,7 @@ use std::{
 
 use command::Command;
 use indexmap::IndexMap;
-use lumpkit_core::{Data, Finding, Limits, Position, Result, text};
+use lumpkit_core::{Data, Error, Finding, Limits, Position, Result, text};
 
 /// A script whose every line has been understood.
 #[derive(Debug)]
@@ -82,7 +82,11 @@ impl Script {
     pub fn run(&self, setting: &Setting<'_>) -> Result<Built> {
         let mut runner = run::Runner::new(setting);
         for (position, command) in &self.commands {
-            runner.run(command).map_err(|error| match error.position() {
+            let explain = |error: Error| match command.input().is_some_and(words::lacks_argument) {
+                true => error.advise("give the script's arguments after `--`"),
+                false => error,
+            };
+            runner.run(command).map_err(explain).map_err(|error| match error.position() {
                 // It has a line of its own, in a file that the command reads.
                 Some(_) => error.within(position),
                 None => error.at_position(*position),

@@ -1,5 +1,7 @@
 //! Cuts a line into words, and puts the script's arguments into them.
 
+use std::path::Path;
+
 use lumpkit_core::{Error, Result};
 use nom::{
     IResult, Parser,
@@ -45,6 +47,12 @@ fn escape(input: &str) -> Parsed<'_, char> {
         _ => None,
     };
     alt((code('x', 2), code('u', 4), map_opt(anychar, letter))).parse(input)
+}
+
+/// Whether a path still has a `$1` or the like in it.
+pub(crate) fn lacks_argument(path: &Path) -> bool {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    bytes.windows(2).any(|pair| matches!(pair, [b'$', b'0'..=b'9']))
 }
 
 /// An argument that was not given stays as it is written.
