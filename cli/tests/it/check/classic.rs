@@ -170,7 +170,8 @@ fn a_line_with_no_front_side_plays_in_booms_ports() {
     lines.data = bytes.into();
     let sandbox = Sandbox::new();
     sandbox.write("m.wad", wad(lumps));
-    assert!(sandbox.ok("check m.wad --engine boom").stdout.contains("it has no front side"));
-    sandbox.expect(1, "check m.wad --engine vanilla");
-    sandbox.expect(1, "check m.wad");
+    for (engine, status) in [(" --engine boom", 0), (" --engine vanilla", 1), ("", 1)] {
+        let run = sandbox.expect(status, &format!("check m.wad --allow no-nodes{engine}"));
+        assert!(run.stdout.contains("it has no front side"), "{}", run.stdout);
+    }
 }
