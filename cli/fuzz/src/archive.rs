@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lumpkit_core::{Archive, Container, Data, Lump, Naming};
+use lumpkit_core::{Archive, Container, Data, Limits, Lump, Naming};
 use lumpkit_testkit::testdata;
 
 use crate::{DISPATCHER, Target, open};
@@ -37,7 +37,9 @@ fn run(container: &'static dyn Container, input: &[u8]) {
         assert!(archive.to_bytes().expect("what is read can be written") == input);
     } else if let Some(lumps) = contents(&archive) {
         let written = archive.to_bytes().expect("what is read can be written").into();
-        let again = container.read(&written, limits).expect("what is written can be read");
+        // A PK7's packed directory needs more memory than the low limits allow.
+        let again =
+            container.read(&written, &Limits::default()).expect("what is written can be read");
         assert!(contents(&again) == Some(lumps), "a rewrite keeps every entry");
     }
 

@@ -8,6 +8,10 @@ use crate::score::{Action, CONTROLLERS, Event, Score, TICKS_PER_SECOND, from_mid
 const MICROSECONDS: u128 = 1_000_000;
 
 pub(crate) fn read(file: &[u8], context: &Context<'_>) -> Result<Score> {
+    // midly negates this byte of a header, which overflows.
+    if file.windows(13).any(|header| header.starts_with(b"MThd") && header[12] == 0x80) {
+        return Err(Error::malformed("its header gives a frame rate that MIDI does not define"));
+    }
     let Smf { header, tracks } = Smf::parse(file).map_err(Error::malformed)?;
     if header.format == Format::Sequential && tracks.len() > 1 {
         return Err(Error::unsupported("it holds several songs, and MUS holds one"));

@@ -9,7 +9,7 @@ use nom::{
     bytes::complete::{
         is_not, tag, tag_no_case, take, take_till, take_until, take_while, take_while1,
     },
-    character::complete::{char, one_of, satisfy, space1},
+    character::complete::{char, one_of, space1},
     combinator::{not, opt, peek, recognize, rest, value, verify},
     multi::{many0_count, many1_count},
 };
@@ -145,7 +145,8 @@ pub fn rest_of_line(input: &[u8]) -> Scanned<'_, &[u8]> {
 
 fn trivia(input: &[u8], syntax: Syntax) -> Scanned<'_, Option<Mark>> {
     // Most tokens begin with none of these, and need try no more.
-    peek(satisfy(|first| first <= ' ' || "/;#\u{EF}".contains(first))).parse(input)?;
+    verify(take(1_usize), |first: &[u8]| first[0] <= b' ' || b"/;#\xEF".contains(&first[0]))
+        .parse(input)?;
     let region = (alt((tag_no_case("#region"), tag_no_case("#endregion"))), rest_of_line);
     alt((
         value(None, blank),

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use lumpkit_core::{Name, Namespace, Result, Role, ShortName, Stage, paths};
+use lumpkit_core::{ErrorKind, Name, Namespace, Result, Role, ShortName, Stage, paths};
 
 use crate::{Document, Entry, folder::is_private};
 
@@ -20,15 +20,21 @@ impl Mentions {
     /// It works on one thread, because the others may all be waiting for it.
     pub(super) fn of(documents: &[Document]) -> Result<Self> {
         let mut mentions = Self::default();
-        for document in documents {
-            document.visit_all(&mut |document| {
-                for entry in document.entries() {
-                    mentions.add(entry).map_err(|error| entry.locate(error))?;
-                }
-                Ok(())
-            })?;
-        }
+        documents.iter().try_for_each(|document| mentions.add_all(document))?;
         Ok(mentions)
+    }
+
+    fn add_all(&mut self, document: &Document) -> Result<()> {
+        for entry in document.entries() {
+            self.add(entry).map_err(|error| entry.locate(error))?;
+            match entry.nested() {
+                Ok(inner) => inner.iter().try_for_each(|inner| self.add_all(inner))?,
+                // No engine can run a script out of a damaged archive.
+                Err(error) if error.kind() == ErrorKind::Malformed => {}
+                Err(error) => return Err(entry.locate(error)),
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn has(&self, word: &[u8]) -> bool {
