@@ -4,9 +4,10 @@ use lumpkit_core::{Error, Result, text::Printable};
 use nom::{
     IResult, Parser,
     bytes::complete::{tag, take_while},
-    character::complete::{anychar, u16 as number},
+    character::complete::u16 as number,
     combinator::opt,
     multi::separated_list0,
+    number::complete::u8 as byte,
 };
 
 use crate::{
@@ -74,7 +75,7 @@ type Sequence = (Vec<Option<u16>>, char);
 
 fn sequence(input: &[u8]) -> IResult<&[u8], Sequence, ()> {
     let private = take_while(|byte| matches!(byte, b'=' | b'?'));
-    let parts = (tag("["), private, separated_list0(tag(";"), opt(number)), anychar);
+    let parts = (tag("["), private, separated_list0(tag(";"), opt(number)), byte.map(char::from));
     parts.map(|(_, _, parameters, command)| (parameters, command)).parse(input)
 }
 

@@ -27,6 +27,7 @@ fn what_a_text_screen_cannot_show_is_refused() {
     assert!(error(b"\x1b[38;5;200mx").contains("cannot do \\x1B[38;5;200m"));
     assert!(error("┌─┐".as_bytes()).contains("code page 437"));
     assert!(error(b"\x1b").contains("broken"));
+    assert!(error(b"\x1b[\xDB").contains("cannot do"));
 }
 
 #[test]
