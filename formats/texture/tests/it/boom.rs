@@ -1,4 +1,4 @@
-use lumpkit_core::{AnyCodec, Scope, Side};
+use lumpkit_core::{AnyCodec, Format, Scope, Side};
 use lumpkit_texture::{Animated, Switches};
 use proptest::prelude::*;
 
@@ -49,4 +49,16 @@ proptest! {
         let switches = [&bytes[..60], &vec![0; end]].concat();
         prop_assert_eq!(through_text(&Switches, &switches, &scope).unwrap(), switches);
     }
+}
+
+#[test]
+fn chex_quest_has_the_first_dooms_built_in_lists() {
+    let names = |game| {
+        let scope = Scope::default().with_option("game", game);
+        let context = scope.context();
+        let all = [Animated.built_in_references(&context), Switches.built_in_references(&context)];
+        Vec::from_iter(all.iter().flatten().map(|it| it.name.to_string()))
+    };
+    assert!(names("chex").contains(&"SW1BRCOM".into()));
+    assert_eq!(names("chex"), names("doom1"));
 }

@@ -29,7 +29,7 @@ pub struct Renamed {
     pub renamed: usize,
     /// How many uses were rewritten.
     pub rewritten: usize,
-    /// The strings and words that hold an old name, and were left because they may mean something else.
+    /// The strings and words that hold an old name, and were left: they may mean something else.
     pub unsure: Vec<Unsure>,
 }
 
