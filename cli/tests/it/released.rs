@@ -11,6 +11,9 @@ use lumpkit_core::{
 };
 use lumpkit_dispatch::Dispatcher;
 
+/// What a script wants written can be shared between threads.
+const _: fn(&lumpkit_script::Pending) -> &(dyn Send + Sync) = |pending| pending;
+
 struct Jingle;
 
 impl Format for Jingle {

@@ -1,9 +1,9 @@
 //! What one run of a script has loaded, and what it wants written.
 
 use std::{
-    cell::RefCell,
     collections::{BTreeSet, HashMap},
     path::{self, Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use indexmap::IndexMap;
@@ -22,7 +22,7 @@ pub(crate) struct Session {
     /// By real path, the path that a file was first written by, and how often it has been.
     writes: HashMap<PathBuf, (PathBuf, Version)>,
     /// By real path, what each file held when the script first asked.
-    seen: RefCell<HashMap<PathBuf, Snapshot>>,
+    seen: Mutex<HashMap<PathBuf, Snapshot>>,
 }
 
 /// How many times the script has written a file.
@@ -38,6 +38,10 @@ pub(crate) enum Content {
     Archive(Box<Document>, WriteOptions),
     Bytes(Data),
     Folder(Destination),
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Session {
@@ -71,7 +75,7 @@ impl Session {
     /// Has the script fail if it writes a file that another program has changed since now.
     pub(crate) fn watch(&self, path: &Path) {
         if let Ok(real) = real_path(path) {
-            self.seen.borrow_mut().entry(real).or_insert_with(|| Snapshot::of(path));
+            lock(&self.seen).entry(real).or_insert_with(|| Snapshot::of(path));
         }
     }
 
@@ -198,7 +202,7 @@ impl Session {
                 }
             };
             let staged = staged.map_err(|it| crate::at(Error::new(it.kind(), it), position))?;
-            let seen = self.seen.borrow_mut().remove(&real_path(&path)?);
+            let seen = lock(&self.seen).remove(&real_path(&path)?);
             files.push(seen.into_iter().fold(staged, Staged::replacing));
         }
         Staged::commit_all(files, folders)
