@@ -97,7 +97,8 @@ impl Document {
     fn no_match(&self, selector: &str) -> Error {
         let error = Error::not_found(format_args!("no lump matches `{}`", Printable(selector)));
         let as_sprite = (selector.len() == 4).then(|| format!("sprites/{selector}*"));
-        let mut respelt = [selector.replace('\\', "/")].into_iter().chain(as_sprite);
+        let with_slashes = selector.contains('\\').then(|| selector.replace('\\', "/"));
+        let mut respelt = with_slashes.into_iter().chain(as_sprite);
         if let Some(other) = respelt.find(|it| self.select(it).is_ok_and(|it| !it.is_empty())) {
             return error.advise(format_args!("did you mean `{}`?", Printable(&other)));
         }

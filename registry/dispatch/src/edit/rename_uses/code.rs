@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lumpkit_core::{ReferenceKind, Result};
+use lumpkit_core::{ReferenceKind, Result, text::Lines};
 
 use super::{Plan, Unsure};
 use crate::loading::scan_words;
@@ -22,15 +22,13 @@ impl Plan<'_> {
             .collect();
         for (number, entry) in self.index.class_scripts() {
             let text = entry.read()?;
-            let (mut line, mut counted_to) = (1, 0);
+            let lines = Lines::of(&text);
             for (start, name) in identifiers(&text) {
                 if old.contains(&name.to_ascii_lowercase()) && !known.contains(&(number, start)) {
-                    line += text[counted_to..start].iter().filter(|&&byte| byte == b'\n').count();
-                    counted_to = start;
                     self.done.unsure.push(Unsure {
                         archive: entry.document().label().into(),
                         name: entry.to_string(),
-                        line: Some(line),
+                        line: Some(lines.number(start)),
                         text: String::from_utf8_lossy(name).into(),
                     });
                 }
